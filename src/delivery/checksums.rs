@@ -8,12 +8,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::file_hash::FileHash;
-use crate::manifest::Manifest;
+use crate::manifest::{self, Entry, Manifest};
 use crate::paths::path_inside;
 use crate::table::Watcher;
-use crate::{Error, Result};
+use crate::{Error, Result, contract};
 
 pub(super) const CHECKSUMS: &str = "SHA256SUMS";
+
+/// Every export lists these two first and last, so a list that is cut at a line's end can be told.
+const FIRST: &str = contract::FILE_NAME;
+const LAST: &str = manifest::FILE_NAME;
 
 /// How much of it is read, which is as much as a manifest may hold.
 const SIZE_LIMIT: u64 = 16 << 20;
@@ -35,8 +39,8 @@ pub enum FileState {
     Missing,
     /// It has other content, as when a receiver has edited it or written the scripts again.
     Changed,
-    /// It is a script, or `SHA256SUMS` itself, and is empty or ends inside a line. What is left of
-    /// it may still run, and succeed.
+    /// It is a script, or `SHA256SUMS` itself, and lacks its end. What is left of it may still
+    /// run, and succeed.
     CutShort,
     /// It was not read: its name or a link leads out of the folder, or it is a pipe or a device.
     Outside,
@@ -51,7 +55,7 @@ pub(super) fn text(
     watcher: &dyn Watcher,
 ) -> Result<String> {
     let mut sorted: Vec<&String> = names.iter().collect();
-    sorted.sort_unstable();
+    sorted.sort_unstable_by_key(|&name| (name != FIRST, name == LAST, name));
     let line = |name: &String| {
         let sha256 = match hash_in_manifest(manifest, name) {
             Some(known) => known.to_owned(),
@@ -93,6 +97,11 @@ pub(super) fn altered_files(
         .collect();
     let own_state = if listed.is_empty() || !text.ends_with('\n') {
         Some(FileState::CutShort)
+    } else if lacks_last_line(&listed, manifest) {
+        watcher.note(&format!(
+            "{CHECKSUMS} lacks its last line, which names {LAST}"
+        ));
+        Some(FileState::CutShort)
     } else {
         listed.contains(&None).then_some(FileState::Malformed)
     };
@@ -104,6 +113,15 @@ pub(super) fn altered_files(
             Some(state.map(|state| AlteredFile { file, state }))
         });
     altered.chain(own_state.map(list_is).map(Ok)).collect()
+}
+
+/// A list that another tool wrote may name any files in any order.
+fn lacks_last_line(listed: &[Option<(&str, &str)>], manifest: &Manifest) -> bool {
+    let is_exported = |entry: &Entry| entry.fingerprint.is_some() && entry.sha256.is_some();
+    let mut names = listed.iter().flatten().map(|&(_, name)| name);
+    manifest.tables.values().all(is_exported)
+        && names.next() == Some(FIRST)
+        && names.all(|name| name != LAST)
 }
 
 fn hash_and_name(line: &str) -> Option<(&str, &str)> {

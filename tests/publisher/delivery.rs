@@ -38,7 +38,9 @@ fn the_checksums_cover_every_other_file_that_is_not_hidden() {
     let lines = files
         .iter()
         .map(|(name, bytes)| format!("{}  {name}\n", hex::encode(Sha256::digest(bytes))));
-    assert_eq!(listed, String::from_iter(lines));
+    let mut found = Vec::from_iter(listed.split_inclusive('\n'));
+    found.sort_by_key(|line| &line[64..]);
+    assert_eq!(found, Vec::from_iter(lines));
     assert_says(
         &listed,
         &[

@@ -155,6 +155,34 @@ fn checksums_that_cannot_be_read_whole_are_never_passed_over() {
     assert_eq!(altered(folder.write(name, resaved), 0), json!([]));
 }
 
+#[test]
+fn checksums_that_are_cut_at_any_line_end_fail() {
+    let (folder, name) = (exported(), "delivery/SHA256SUMS");
+    let sums = folder.read(name);
+    for (end, _) in sums.trim_end().match_indices('\n') {
+        let ran = folder.write(name, &sums[..=end]).run("verify");
+        ran.exits(1, &["FAIL: `SHA256SUMS`", "lacks its last line"]);
+    }
+}
+
+#[test]
+fn checksums_that_were_written_another_way_are_not_taken_as_cut() {
+    let (folder, name) = (exported(), "delivery/SHA256SUMS");
+    let sums = folder.read(name);
+    let lines = || sums.split_inclusive('\n');
+    let only = |part: &str| String::from_iter(lines().filter(|line| line.contains(part)));
+    let mut by_name = Vec::from_iter(lines());
+    by_name.sort_by_key(|line| line[64..].to_lowercase());
+    let without_scripts = lines().filter(|line| !line.contains("sql/")).collect();
+    for list in [by_name.concat(), without_scripts, only(".csv")] {
+        assert_eq!(altered(folder.write(name, list), 0), json!([]));
+    }
+    let mut of_a_pipeline = folder.manifest();
+    of_a_pipeline.tables["t"].fingerprint = None;
+    folder.write("delivery/manifest.json", of_a_pipeline.to_json());
+    assert_eq!(altered(folder.write(name, only(".yaml")), 0), json!([]));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_out_of_the_delivery_is_noted_if_no_table_needs_it() {
