@@ -2,6 +2,7 @@
 
 mod catalog;
 mod definition;
+mod follow;
 mod naming;
 mod types;
 

@@ -1,0 +1,220 @@
+//! What each statement does to the catalog.
+
+use std::path::Path;
+
+use sqlparser::ast::{
+    AlterTable, AlterTableOperation, CreateTable, CreateTableLikeKind, DataType,
+    HiveDistributionStyle, ObjectName, ObjectType, Statement, UserDefinedTypeRepresentation,
+};
+
+use super::catalog::Catalog;
+use super::definition::Definition;
+use super::naming::Name;
+use crate::error::shown;
+use crate::syntax::{Change, TableStatement};
+
+impl Catalog<'_> {
+    /// Runs one script, as on a connection of its own.
+    pub fn run(&mut self, file: &Path, statements: Vec<TableStatement>) {
+        for TableStatement { line, change } in statements {
+            self.follow(file, line, change);
+        }
+        self.connect(None);
+    }
+
+    fn connect(&mut self, database: Option<String>) {
+        (self.database, self.path, self.lasting_path) = (database, Vec::new(), Vec::new());
+        self.tables.retain(|table| !table.is_temporary);
+    }
+
+    fn follow(&mut self, file: &Path, line: u64, change: Change) {
+        let naming = self.naming;
+        match change {
+            Change::Parsed(statement) => self.apply(file, line, *statement),
+            Change::UnreadCreate(head) => {
+                let fault = "sql-check cannot take columns from this form of CREATE TABLE";
+                self.create(file, line, &head, Some(fault.into()));
+            }
+            Change::UnreadAlter(name) => {
+                if let Some(place) = self.find(&name) {
+                    self.tables[place].fault.get_or_insert(format!(
+                        "sql-check cannot follow the ALTER TABLE on line {line} of {}",
+                        file.display()
+                    ));
+                }
+            }
+            Change::Move(name, schema) => {
+                if let Some(place) = self.find(&name) {
+                    self.tables[place].name.schema = Some(naming.read(&schema));
+                    self.take_name(place);
+                }
+            }
+            Change::Database(name) => self.connect(Some(naming.read(&name))),
+            Change::SearchPath { schemas, is_local } => {
+                self.path = schemas.iter().map(|name| naming.read(name)).collect();
+                if !is_local {
+                    self.lasting_path = self.path.clone();
+                }
+            }
+            Change::EndTransaction => self.path = self.lasting_path.clone(),
+        }
+    }
+
+    fn apply(&mut self, file: &Path, line: u64, statement: Statement) {
+        match statement {
+            Statement::CreateTable(create) => self.create(file, line, &create, None),
+            Statement::AlterTable(alter) => self.alter(&alter),
+            Statement::RenameTable(renames) => {
+                for rename in renames {
+                    if let Some(place) = self.find(&rename.old_name) {
+                        self.tables[place].name = self.placed(&rename.new_name);
+                        self.take_name(place);
+                    }
+                }
+            }
+            Statement::Drop {
+                object_type,
+                names,
+                temporary,
+                ..
+            } => {
+                for name in &names {
+                    match object_type {
+                        ObjectType::Table => self.drop_table(name, temporary),
+                        ObjectType::Schema => self.drop_all_in(name, false),
+                        ObjectType::Database => self.drop_all_in(name, true),
+                        _ => {}
+                    }
+                }
+            }
+            Statement::CreateDomain(domain) => {
+                let base = self.resolved(&domain.data_type).clone();
+                self.types.push((self.naming.qualified(&domain.name), base));
+            }
+            Statement::CreateType {
+                name,
+                representation: Some(UserDefinedTypeRepresentation::Enum { .. }),
+            } => {
+                let kind = DataType::Enum(Vec::new(), None);
+                self.types.push((self.naming.qualified(&name), kind));
+            }
+            _ => {}
+        }
+    }
+
+    /// Scripts often drop a table that may not exist, so a near name is not enough here.
+    fn drop_table(&mut self, name: &ObjectName, only_temporary: bool) {
+        let Some(place) = self.find(name) else { return };
+        let table = &self.tables[place];
+        if table.is_temporary {
+            self.tables.remove(place);
+        } else if !only_temporary && self.surely_means(name, table) {
+            self.tables[place].is_dropped = true;
+        }
+    }
+
+    /// Some engines call a schema a database.
+    fn drop_all_in(&mut self, name: &ObjectName, is_database: bool) {
+        let Name {
+            schema: parent,
+            name,
+            ..
+        } = self.naming.qualified(name);
+        let parent = parent.or(self.database.clone());
+        for place in 0..self.tables.len() {
+            let table = &self.tables[place];
+            self.tables[place].is_dropped |= is_database && self.is_in_database(table, Some(&name))
+                || self.is_in_schema(table, Some(&name))
+                    && self.is_in_database(table, parent.as_deref());
+        }
+    }
+
+    /// Forgets a dropped table whose name this one has taken.
+    fn take_name(&mut self, place: usize) {
+        if self.tables[place].is_temporary {
+            return;
+        }
+        let name = self.tables[place].name.clone();
+        let is_replaced = |table: &Definition| table.is_dropped && self.is_called(table, &name);
+        if let Some(dropped) = self
+            .tables
+            .iter()
+            .position(is_replaced)
+            .filter(|&dropped| dropped != place)
+        {
+            self.tables.remove(dropped);
+        }
+    }
+
+    fn create(&mut self, file: &Path, line: u64, create: &CreateTable, fault: Option<String>) {
+        let naming = self.naming;
+        let mut table = Definition::new(self.placed(&create.name), file, line);
+        table.fault = fault;
+        table.is_temporary = create.temporary || self.dialect.is_temporary(&table.name.name);
+        if table.is_temporary {
+            table.name.schema = None;
+        }
+        table.is_partition = create.partition_of.is_some();
+        let like = create.like.iter().map(|like| match like {
+            CreateTableLikeKind::Parenthesized(like) | CreateTableLikeKind::Plain(like) => {
+                &like.name
+            }
+        });
+        for model in like
+            .chain(&create.partition_of)
+            .chain(create.inherits.iter().flatten())
+        {
+            let Some(model) = self.find(model).map(|place| &self.tables[place]) else {
+                let model = shown(&model.to_string());
+                table.fault = Some(format!(
+                    "it takes columns from {model}, which is not defined above"
+                ));
+                continue;
+            };
+            table.fault = table.fault.or(model.fault.clone());
+            for field in &model.fields {
+                table.merge(naming, field.clone());
+            }
+        }
+        let partitions = match &create.hive_distribution {
+            HiveDistributionStyle::PARTITIONED { columns } => &columns[..],
+            _ => &[],
+        };
+        for column in create.columns.iter().chain(partitions) {
+            table.add_column(naming, column);
+        }
+        for constraint in &create.constraints {
+            table.add_constraint(naming, constraint);
+        }
+        if create.query.is_some() {
+            table.fault = Some("a query makes it, so its types are not written down".into());
+        }
+        let is_namesake = |earlier: &Definition| {
+            earlier.is_temporary == table.is_temporary && self.is_called(earlier, &table.name)
+        };
+        match self.tables.iter().rposition(is_namesake) {
+            Some(place) if create.or_replace || self.tables[place].is_dropped => {
+                self.tables[place] = table
+            }
+            Some(_) if create.if_not_exists => {}
+            _ => self.tables.push(table),
+        }
+    }
+
+    /// A dump also alters its views and sequences as tables, so an unknown name is no fault.
+    fn alter(&mut self, alter: &AlterTable) {
+        let altered = self.find(&alter.name);
+        for operation in &alter.operations {
+            if let AlterTableOperation::AttachPartitionOf { partition, .. } = operation {
+                if let Some((_, place)) = altered.zip(self.find(partition)) {
+                    self.tables[place].is_partition = true;
+                }
+            } else if let Some(place) = altered {
+                self.tables[place].alter(self.naming, operation);
+            }
+        }
+        if let Some(place) = altered {
+            self.take_name(place);
+        }
+    }
+}
