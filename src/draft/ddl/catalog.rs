@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use sqlparser::ast::{DataType, ObjectName};
 
-use super::definition::Definition;
+use super::definition::{Definition, Field};
 use super::naming::{Name, Naming};
 use super::types;
 use crate::plugin::{Dialect, Drafted};
@@ -48,6 +48,13 @@ impl<'a> Catalog<'a> {
     /// What a column of this type is in a schema. `None` unless `record` can read it as that.
     pub fn drafted(&self, declared: &DataType) -> Option<Drafted> {
         types::drafted(self.dialect, self.resolved(declared))
+    }
+
+    /// A column keeps its type, whatever takes that type's name later.
+    pub fn settle_types(&self, fields: &mut [Field]) {
+        for field in fields {
+            field.declared = self.resolved(&field.declared).clone();
+        }
     }
 
     pub fn resolved<'b>(&'b self, declared: &'b DataType) -> &'b DataType {

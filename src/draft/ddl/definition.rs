@@ -92,11 +92,10 @@ impl Definition {
     }
 
     pub fn add_column(&mut self, naming: Naming, column: &ColumnDef) {
-        let named_key = (column.options.iter())
-            .find(|each| matches!(each.option, ColumnOption::PrimaryKey(_)))
-            .and_then(|each| each.name.as_ref());
-        if let Some(name) = named_key {
-            self.key_name = Some(naming.read(name));
+        let key =
+            (column.options.iter()).find(|each| matches!(each.option, ColumnOption::PrimaryKey(_)));
+        if let Some(key) = key {
+            self.key_name = key.name.as_ref().map(|name| naming.read(name));
         }
         let options: Vec<_> = (column.options.iter())
             .map(|each| each.option.clone())
@@ -110,9 +109,9 @@ impl Definition {
             self.key = vec![name.clone()];
         }
         Field {
+            is_nullable: !options.contains(&ColumnOption::NotNull) && !self.key.contains(&name),
             name,
             declared: declared.clone(),
-            is_nullable: !options.contains(&ColumnOption::NotNull),
         }
     }
 
@@ -131,6 +130,10 @@ impl Definition {
         let positions: Vec<_> = columns
             .filter_map(|name| self.position(naming, &name))
             .collect();
+        // They stay NOT NULL in a copy that has no key, and once the key is dropped.
+        for &position in &positions {
+            self.fields[position].is_nullable = false;
+        }
         self.key = (positions.iter().map(|&each| self.fields[each].name.clone())).collect();
         self.key_name = key.name.as_ref().map(|name| naming.read(name));
     }
@@ -157,20 +160,21 @@ impl Definition {
                 }
             }
             Alter::DropPrimaryKey { .. } => self.key.clear(),
-            Alter::DropConstraint { name, .. } => {
-                let usual = || format!("{}_pkey", self.name.name);
-                if naming.is_same(
-                    &self.key_name.clone().unwrap_or_else(usual),
-                    &naming.read(name),
-                ) {
-                    self.key.clear();
-                }
+            Alter::DropConstraint { name, .. }
+                if self.has_key_named(naming, &naming.read(name)) =>
+            {
+                self.key.clear();
+            }
+            Alter::RenameConstraint { old_name, new_name }
+                if self.has_key_named(naming, &naming.read(old_name)) =>
+            {
+                self.key_name = Some(naming.read(new_name));
             }
             Alter::RenameTable { table_name } => {
                 let (RenameTableNameKind::As(name) | RenameTableNameKind::To(name)) = table_name;
                 let Name { schema, name, .. } = naming.qualified(name);
                 self.name.schema = schema.or(self.name.schema.take());
-                self.name.name = name;
+                self.rename_to(name);
             }
             Alter::RenameColumn {
                 old_column_name,
@@ -215,6 +219,22 @@ impl Definition {
             _ => {}
         }
         Some(())
+    }
+
+    /// Whether its primary key has this name, be it given or the usual one.
+    pub fn has_key_named(&self, naming: Naming, name: &str) -> bool {
+        !self.key.is_empty() && naming.is_same(&self.name_of_key(), name)
+    }
+
+    fn name_of_key(&self) -> String {
+        let usual = || format!("{}_pkey", self.name.name);
+        self.key_name.clone().unwrap_or_else(usual)
+    }
+
+    /// Its key keeps the name that it has.
+    pub fn rename_to(&mut self, name: String) {
+        self.key_name = (!self.key.is_empty()).then(|| self.name_of_key());
+        self.name.name = name;
     }
 
     fn rename(&mut self, naming: Naming, old: &Ident, new: &Ident) -> Option<usize> {

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use sqlparser::ast::{
-    AlterTable, AlterTableOperation, CreateTable, CreateTableLikeKind, DataType,
-    HiveDistributionStyle, ObjectName, ObjectType, Statement, UserDefinedTypeRepresentation,
+    AlterTable, AlterTableOperation, DataType, ObjectName, ObjectType, Statement,
+    UserDefinedTypeRepresentation,
 };
 
 use super::catalog::Catalog;
 use super::definition::Definition;
 use super::naming::Name;
-use crate::error::shown;
 use crate::syntax::{Change, TableStatement};
 
 impl Catalog<'_> {
@@ -146,61 +145,6 @@ impl Catalog<'_> {
         }
     }
 
-    fn create(&mut self, file: &Path, line: u64, create: &CreateTable, fault: Option<String>) {
-        let naming = self.naming;
-        let mut table = Definition::new(self.placed(&create.name), file, line);
-        table.fault = fault;
-        table.is_temporary = create.temporary || self.dialect.is_temporary(&table.name.name);
-        if table.is_temporary {
-            table.name.schema = None;
-        }
-        table.is_partition = create.partition_of.is_some();
-        let like = create.like.iter().map(|like| match like {
-            CreateTableLikeKind::Parenthesized(like) | CreateTableLikeKind::Plain(like) => {
-                &like.name
-            }
-        });
-        for model in like
-            .chain(&create.partition_of)
-            .chain(create.inherits.iter().flatten())
-        {
-            let Some(model) = self.find(model).map(|place| &self.tables[place]) else {
-                let model = shown(&model.to_string());
-                table.fault = Some(format!(
-                    "it takes columns from {model}, which is not defined above"
-                ));
-                continue;
-            };
-            table.fault = table.fault.or(model.fault.clone());
-            for field in &model.fields {
-                table.merge(naming, field.clone());
-            }
-        }
-        let partitions = match &create.hive_distribution {
-            HiveDistributionStyle::PARTITIONED { columns } => &columns[..],
-            _ => &[],
-        };
-        for column in create.columns.iter().chain(partitions) {
-            table.add_column(naming, column);
-        }
-        for constraint in &create.constraints {
-            table.add_constraint(naming, constraint);
-        }
-        if create.query.is_some() {
-            table.fault = Some("a query makes it, so its types are not written down".into());
-        }
-        let is_namesake = |earlier: &Definition| {
-            earlier.is_temporary == table.is_temporary && self.is_called(earlier, &table.name)
-        };
-        match self.tables.iter().rposition(is_namesake) {
-            Some(place) if create.or_replace || self.tables[place].is_dropped => {
-                self.tables[place] = table
-            }
-            Some(_) if create.if_not_exists => {}
-            _ => self.tables.push(table),
-        }
-    }
-
     /// A dump also alters its views and sequences as tables, so an unknown name is no fault.
     fn alter(&mut self, alter: &AlterTable) {
         let altered = self.find(&alter.name);
@@ -214,6 +158,9 @@ impl Catalog<'_> {
             }
         }
         if let Some(place) = altered {
+            let mut fields = std::mem::take(&mut self.tables[place].fields);
+            self.settle_types(&mut fields);
+            self.tables[place].fields = fields;
             self.take_name(place);
         }
     }

@@ -1,6 +1,7 @@
 //! Drafts a contract from `CREATE TABLE` statements, for tables that live in a database.
 
 mod catalog;
+mod create;
 mod definition;
 mod follow;
 mod naming;
@@ -211,7 +212,7 @@ fn table(
         columns.push(Column {
             name: field.name.clone(),
             data_type: drafted.data_type,
-            nullable: field.is_nullable && !definition.key.contains(&field.name),
+            nullable: field.is_nullable,
             max_length: drafted.max_length,
         });
     }
