@@ -114,6 +114,17 @@ impl Types for SqlServer {
         match data_type {
             DataType::String => &["nvarchar", "varchar", "nchar", "char", "ntext", "text"],
             DataType::Bool => &["bit", "tinyint", "smallint", "int", "bigint"],
+            // As text, money is rounded to two of its four decimals, which could pass for fewer.
+            DataType::Decimal { scale: 4.., .. } => &[
+                "tinyint",
+                "smallint",
+                "int",
+                "bigint",
+                "decimal",
+                "numeric",
+                "smallmoney",
+                "money",
+            ],
             DataType::Int8
             | DataType::Int16
             | DataType::Int32
@@ -137,7 +148,18 @@ impl Types for SqlServer {
             [0..=6] => Some(Drafted::new(data_type, base_types)),
             _ => Some(Drafted::new(data_type, base_types).finer()),
         };
+        let money = |precision, base_types| {
+            Some(Drafted::new(
+                DataType::Decimal {
+                    precision,
+                    scale: 4,
+                },
+                base_types,
+            ))
+        };
         match declared.name.as_str() {
+            "money" => money(19, &["money"]),
+            "smallmoney" => money(10, &["smallmoney"]),
             // It has no sign.
             "tinyint" => Some(Drafted::new(DataType::Int16, &["tinyint"])),
             "sysname" => declared.same_as("nvarchar", &[128]),

@@ -148,6 +148,7 @@ impl Types for MySql {
                 "mediumtext",
                 "longtext",
                 "enum",
+                "set",
             ],
             DataType::Bool => &["bit", "tinyint", "smallint", "mediumint", "int", "bigint"],
             DataType::Decimal { .. } if is_held_as_text(data_type) => &["varchar", "decimal"],
@@ -162,6 +163,7 @@ impl Types for MySql {
                 "int",
                 "bigint",
                 "decimal",
+                "year",
             ],
             DataType::Float32 | DataType::Float64 => &["float", "double"],
             DataType::Date => &["date", "datetime", "timestamp"],
@@ -199,6 +201,8 @@ impl Types for MySql {
             }
             .same_as("bigint", &[]),
             ("float", [] | [_, _]) => Some(Drafted::float(true)),
+            // MariaDB's year(2) shows no century.
+            ("year", [] | [4]) => Some(Drafted::new(DataType::Int16, &["year"])),
             ("real", _) => Some(Drafted::float(false)),
             ("nvarchar" | "nchar", length) => declared.same_as(&declared.name[1..], length),
             // It is stored in UTC, and shown in the connection's zone.

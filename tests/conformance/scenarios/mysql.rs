@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::compatible::a_year_is_a_number_and_a_set_is_text;
 use super::record::{assert_dump_records_as, record};
 use super::{Scenario, changed_copies};
 use crate::database::{Database, Run};
@@ -26,6 +27,7 @@ pub const SCENARIOS: &[Scenario] = scenarios![
     an_open_transaction_is_not_committed,
     names_that_the_server_would_refuse_are_refused_first,
     a_dump_drafts_what_record_reads,
+    a_year_is_a_number_and_a_set_is_text,
 ];
 
 /// Under the mode and the zone in which the server takes the changes as they are written.
