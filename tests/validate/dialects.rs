@@ -37,6 +37,25 @@ fn a_refusal_points_at_the_word_and_says_why() {
         ),
         ("postgres", "SELECT a * FROM t", 12, "keyword `FROM`"),
         (
+            "postgres",
+            "SELECT 1 + nullif(a)",
+            12,
+            "`nullif` takes two arguments",
+        ),
+        ("postgres", "SELECT a = b = c", 16, "a chain of comparisons"),
+        (
+            "spark",
+            "INSERT INTO t VALUES (1, N'a')",
+            26,
+            "N before a string",
+        ),
+        (
+            "mysql",
+            "SELECT a FROM t FETCH FIRST 1 ONLY",
+            17,
+            "is written `FETCH FIRST n ROWS ONLY`",
+        ),
+        (
             "spark",
             "SELECT a FROM t FETCH FIRST 1 ROWS ONLY",
             17,
@@ -69,6 +88,12 @@ fn a_clients_variable_may_be_a_whole_condition() {
         validate("mssql2022", "SELECT a FROM t WHERE $(filter)").findings,
         []
     );
+}
+
+#[test]
+fn a_call_that_a_clients_variable_may_complete_is_unchecked() {
+    let summary = validate("mssql2022", "SELECT NULLIF($(both))").summary;
+    assert_eq!((summary.error, summary.unchecked), (0, 1));
 }
 
 #[test]

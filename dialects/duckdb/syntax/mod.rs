@@ -25,6 +25,7 @@ static GRAMMAR: Grammar = Grammar::new(&[
     include_str!("statements.grammar"),
     include_str!("queries.grammar"),
     include_str!("names.grammar"),
+    include_str!("refusals.grammar"),
 ]);
 
 impl Syntax for DuckDbSyntax {

@@ -64,6 +64,7 @@ static GRAMMAR: Grammar = Grammar::new(&[
     include_str!("statements.grammar"),
     include_str!("queries.grammar"),
     include_str!("names.grammar"),
+    include_str!("refusals.grammar"),
     include_str!("tables.grammar"),
     include_str!("programs.grammar"),
 ]);

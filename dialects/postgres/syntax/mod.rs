@@ -60,6 +60,7 @@ static GRAMMAR: Grammar = Grammar::new(&[
     include_str!("statements.grammar"),
     include_str!("queries.grammar"),
     include_str!("names.grammar"),
+    include_str!("refusals.grammar"),
     include_str!("tables.grammar"),
     include_str!("objects.grammar"),
     include_str!("plpgsql.grammar"),

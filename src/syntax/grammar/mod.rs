@@ -114,6 +114,8 @@ pub(super) struct Rules {
     pub patch: RuleId,
     pub resume: RuleId,
     pub uncovered_clause: RuleId,
+    pub call: RuleId,
+    pub clause: RuleId,
 }
 
 impl Rules {
@@ -154,6 +156,8 @@ impl Rules {
             patch: names["patch"],
             resume: names["resume"],
             uncovered_clause: names["uncovered_clause"],
+            call: names["call"],
+            clause: names["clause"],
         })
     }
 

@@ -35,6 +35,8 @@ pub struct Matcher<'a> {
     pub failure: Failure<'a>,
     /// Whether a mismatch is only an answer, as in a look ahead, and so no cause for a message.
     pub is_probing: bool,
+    /// The first message that a probe has reached.
+    pub objection: Option<&'static str>,
     calls: usize,
     /// How many statements have failed.
     pub failures: usize,
@@ -52,6 +54,7 @@ impl<'a> Matcher<'a> {
             marks: Vec::new(),
             failure: Failure::default(),
             is_probing: false,
+            objection: None,
             calls: 0,
             failures: 0,
             tally,
@@ -144,7 +147,10 @@ impl<'a> Matcher<'a> {
                 let start = self.at;
                 self.matches(node) && self.mark(Mark::Drop(start..self.at))
             }
-            Node::Fault(message) => self.expected(Expected::Fault((*message).to_owned())),
+            Node::Fault(message) => {
+                self.objection.get_or_insert(message);
+                self.expected(Expected::Fault((*message).to_owned()))
+            }
             Node::Inserted(text) => self.mark(Mark::Insert(self.at, text)),
         }
     }

@@ -21,7 +21,9 @@ impl<'a> Matcher<'a> {
         match fragment {
             // A literal alone has no structure to read or to lose, and dumps hold little else.
             Fragment::Expr
-                if is_literal(first) && matches!(second, Token::Comma | Token::RParen) =>
+                if is_literal(first)
+                    && matches!(second, Token::Comma | Token::RParen)
+                    && self.foreign_literal(self.at).is_none() =>
             {
                 self.at += 1;
                 true
@@ -86,13 +88,14 @@ impl<'a> Matcher<'a> {
             Ok(tree) => {
                 let start = std::mem::replace(&mut self.at, self.parser.index().min(self.length));
                 let purpose = self.context.reader.purpose;
-                let mut parts = Parts::new();
                 if !self.is_probing && purpose != Purpose::Tables {
+                    let mut parts = Parts::new();
                     list(&mut parts, &tree);
+                    if !self.allows(start, parts) {
+                        return false;
+                    }
                 }
-                self.allows(start, parts)
-                    && (purpose != Purpose::RoundTrip
-                        || self.prints_alike(start, &tree.to_string()))
+                purpose != Purpose::RoundTrip || self.prints_alike(start, &tree.to_string())
             }
             Err(error) => self.stock_failed(error),
         }

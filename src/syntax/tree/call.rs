@@ -23,7 +23,10 @@ impl<'t> Parts<'t> {
         self.object(role, &function.name);
         match &function.args {
             FunctionArguments::None => {}
-            FunctionArguments::Subquery(query) => self.subquery(query),
+            FunctionArguments::Subquery(query) => {
+                self.form("SELECT as an argument");
+                self.subquery(query);
+            }
             FunctionArguments::List(list) => {
                 self.exprs(choice, Wanted::Condition);
                 let inside = if wanted == Wanted::Value {

@@ -4,6 +4,7 @@ use sqlparser::ast::{
     AccessExpr, BinaryOperator, CastKind, Expr, InTarget, Subscript, UnaryOperator, Value,
 };
 
+use super::chain::chain;
 use super::{Part, Parts, Role, Step};
 
 /// What a place asks for, in an engine that keeps conditions apart from values.
@@ -45,6 +46,9 @@ impl<'t> Parts<'t> {
                 self.form_if(wanted == Wanted::Condition, "a value as a condition");
             }
         }
+        if let Some(form) = chain(expr) {
+            self.form(form);
+        }
     }
 
     fn condition(&mut self, condition: &'t Expr) {
@@ -72,10 +76,10 @@ impl<'t> Parts<'t> {
             Expr::Like { expr, pattern, .. } => self.values([&**expr, pattern]),
             Expr::AnyOp { left, right, .. } | Expr::AllOp { left, right, .. } => {
                 self.values([&**left, right]);
-                self.form_if(
-                    !matches!(**right, Expr::Subquery(_)),
-                    "a value after ANY or ALL",
-                );
+                self.form(match **right {
+                    Expr::Subquery(_) => "a subquery after ANY or ALL",
+                    _ => "a value after ANY or ALL",
+                });
             }
             Expr::Exists { subquery, .. } => self.subquery(subquery),
             Expr::In { expr, target, .. } => {
@@ -101,6 +105,21 @@ impl<'t> Parts<'t> {
                     self.form_if(text.starts_with([':', '?']), "a placeholder");
                 }
             }
+            Expr::TypedString(typed) => {
+                self.add(Part::Leaf(typed.value.span));
+                self.form_if(
+                    matches!(typed.value.value, Value::Number(..)),
+                    "a type before a number",
+                );
+            }
+            Expr::Interval(interval) if interval.leading_field.is_some() => {
+                self.values([&*interval.value]);
+                match *interval.value {
+                    Expr::Value(_) | Expr::UnaryOp { .. } => {}
+                    Expr::Nested(_) => self.form("an interval's length in brackets"),
+                    _ => self.form("an expression as an interval's length"),
+                }
+            }
             Expr::BinaryOp { left, op, right } => {
                 use BinaryOperator::{Divide, Minus, Multiply, Plus};
                 self.values([&**left]);
@@ -113,7 +132,7 @@ impl<'t> Parts<'t> {
                 kind,
                 expr,
                 data_type,
-                ..
+                format,
             } => {
                 self.form_if(*kind == CastKind::TryCast, "TRY_CAST");
                 self.form_if(*kind == CastKind::SafeCast, "SAFE_CAST");
@@ -126,6 +145,7 @@ impl<'t> Parts<'t> {
                     expr => self.values([expr]),
                 }
                 self.data_type(data_type);
+                self.form_if(format.is_some(), "FORMAT in a cast");
             }
             Expr::Case {
                 operand,

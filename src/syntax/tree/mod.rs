@@ -2,6 +2,7 @@
 //! used that some engine lacks. The parser takes any word for a name and any engine's clauses.
 
 mod call;
+mod chain;
 mod expr;
 mod query;
 mod statement;
@@ -65,7 +66,13 @@ impl<'t> Parts<'t> {
         match name.quote_style {
             None => self.add(Part::Name(role, name.span)),
             Some('\'') if role != Role::ColumnAlias => self.form("a string as a name"),
-            Some(_) => self.add(Part::Leaf(name.span)),
+            Some(quote) => {
+                self.add(Part::Leaf(name.span));
+                self.form_if(
+                    quote == '"' && role != Role::Value,
+                    "a name in double quotes",
+                );
+            }
         }
     }
 

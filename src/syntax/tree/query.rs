@@ -3,7 +3,7 @@
 use sqlparser::ast::{
     BinaryOperator, Distinct, Expr, GroupByExpr, LimitClause, NamedWindowExpr, OffsetRows,
     OrderByExpr, OrderByKind, Query, Select, SelectItem, SelectItemQualifiedWildcardKind, SetExpr,
-    SetQuantifier,
+    SetQuantifier, TopQuantity,
 };
 
 use super::{Part, Parts, Role, Step, Wanted};
@@ -14,7 +14,7 @@ impl<'t> Parts<'t> {
             self.form("WITH");
             for table in &with.cte_tables {
                 self.name(Role::First, &table.alias.name);
-                self.alias_columns(&table.alias);
+                self.alias_columns(&table.alias, false);
                 self.query(&table.query);
             }
             self.form_if(
@@ -99,6 +99,11 @@ impl<'t> Parts<'t> {
         if let Some(Distinct::On(keys)) = &select.distinct {
             self.form("ON after DISTINCT");
             self.values(keys);
+        }
+        if let Some(TopQuantity::Expr(count)) =
+            select.top.as_ref().and_then(|top| top.quantity.as_ref())
+        {
+            self.values([count]);
         }
         for (index, item) in select.projection.iter().enumerate() {
             self.form_if(

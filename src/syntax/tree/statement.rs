@@ -119,6 +119,7 @@ impl<'t> Parts<'t> {
     }
 
     fn merge(&mut self, merge: &'t Merge) {
+        self.form_if(!merge.into, "MERGE with no INTO");
         self.factor(&merge.table);
         self.factor(&merge.source);
         self.expr(&merge.on, Wanted::Condition);

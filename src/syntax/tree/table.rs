@@ -47,6 +47,8 @@ impl<'t> Parts<'t> {
                     // These may be hints, which are read as values elsewhere.
                     for column in &alias.columns {
                         self.name(Role::Value, &column.name);
+                        self.form("columns in a table's alias");
+                        self.form_if(column.data_type.is_some(), "a type in a list of names");
                     }
                 }
                 self.form_if(!with_hints.is_empty(), "WITH table hints");
@@ -111,13 +113,17 @@ impl<'t> Parts<'t> {
         };
         if let Some(alias) = alias {
             self.name(Role::TableAlias, &alias.name);
-            self.alias_columns(alias);
+            self.alias_columns(alias, !matches!(factor, TableFactor::Derived { .. }));
         }
     }
 
-    pub(super) fn alias_columns(&mut self, alias: &TableAlias) {
+    pub(super) fn alias_columns(&mut self, alias: &TableAlias, may_have_types: bool) {
         for column in &alias.columns {
             self.name(Role::First, &column.name);
+            self.form_if(
+                column.data_type.is_some() && !may_have_types,
+                "a type in a list of names",
+            );
         }
     }
 }
