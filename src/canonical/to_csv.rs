@@ -1,6 +1,6 @@
 //! The text of the delivered CSV.
 
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr_iter, memchr3};
 
 use super::grid::Joined;
 use super::{Grid, write};
@@ -84,11 +84,12 @@ fn has_mark(text: &[u8]) -> bool {
 
 fn write_quoted(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
-    for piece in text.split_inclusive(|&byte| byte == b'"') {
-        out.extend_from_slice(piece);
-        if piece.ends_with(b"\"") {
-            out.push(b'"');
-        }
+    let mut start = 0;
+    // Each quote ends one piece and starts the next, and so is written twice.
+    for quote in memchr_iter(b'"', text) {
+        out.extend_from_slice(&text[start..=quote]);
+        start = quote;
     }
+    out.extend_from_slice(&text[start..]);
     out.push(b'"');
 }

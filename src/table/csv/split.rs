@@ -172,10 +172,11 @@ fn stray_line_end(syntax: Syntax) -> Error {
 /// Drops the second quote of each pair, and returns the new length.
 fn undouble_quotes(cell: &mut [u8]) -> usize {
     let (mut read, mut written) = (0, 0);
-    while let Some(&byte) = cell.get(read) {
-        cell[written] = byte;
-        written += 1;
-        read += 1 + usize::from(byte == b'"');
+    while read < cell.len() {
+        let end = memchr::memchr(b'"', &cell[read..]).map_or(cell.len(), |at| read + at + 1);
+        cell.copy_within(read..end, written);
+        written += end - read;
+        read = end + 1;
     }
     written
 }
