@@ -1,14 +1,16 @@
 //! A set of files that appear together.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use tempfile::TempPath;
 
+use super::failure;
 use super::lock::FolderLock;
+use super::made::MadeFolders;
 use super::replace::{beside, replace_all};
 use super::writer::{Stream, Writer};
 use crate::paths::{check_relative, folder_of};
@@ -31,8 +33,7 @@ use crate::{Error, Result};
 pub struct Batch {
     folder: PathBuf,
     staged: IndexMap<PathBuf, (Stream, TempPath)>,
-    /// Outermost first.
-    made_folders: Vec<PathBuf>,
+    made_folders: MadeFolders,
     locks: HashMap<PathBuf, FolderLock>,
 }
 
@@ -42,7 +43,7 @@ impl Batch {
         Self {
             folder: folder.as_ref().to_owned(),
             staged: IndexMap::new(),
-            made_folders: Vec::new(),
+            made_folders: MadeFolders::default(),
             locks: HashMap::new(),
         }
     }
@@ -55,12 +56,13 @@ impl Batch {
             return Err(Error::input("two files would get this name").in_file(&target));
         }
         let folder = folder_of(&target);
-        self.make_folder(folder)
-            .map_err(|error| Error::io(folder, &error))?;
+        self.made_folders
+            .make(folder)
+            .map_err(|error| failure(folder, &error))?;
         (self.locks.entry(folder.to_owned())).or_insert_with(|| FolderLock::shared(folder));
         // Unlike a usual temporary file, this one gets ordinary permissions.
         let (file, temporary) = beside(&target, |path| File::create_new(path))
-            .map_err(|error| Error::io(&target, &error))?
+            .map_err(|error| failure(&target, &error))?
             .into_parts();
         let stream = Stream::new(file);
         self.staged.insert(target, (stream.clone(), temporary));
@@ -70,36 +72,20 @@ impl Batch {
     /// Adds a file whose content is at hand.
     pub fn write(&mut self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let written = self.create(name)?.write_all(content.as_ref());
-        written.map_err(|error| Error::io(self.folder.join(name), &error))
+        written.map_err(|error| failure(self.folder.join(name), &error))
     }
 
     /// Gives every file its name, in place of any older one. On an error the folder is as it was.
     pub fn commit(mut self) -> Result<()> {
         for (target, (stream, _)) in &self.staged {
-            stream.finish().map_err(|error| Error::io(target, &error))?;
+            stream.finish().map_err(|error| failure(target, &error))?;
         }
         let files = self
             .staged
             .drain(..)
             .map(|(target, (_, temporary))| (target, temporary));
         replace_all(files.collect())?;
-        self.made_folders.clear();
-        Ok(())
-    }
-
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.is_dir();
-        let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
-        for path in missing.into_iter().rev() {
-            match fs::create_dir(path) {
-                Ok(()) => self.made_folders.push(path.to_owned()),
-                Err(_) if path.is_dir() => {}
-                Err(_) if path.exists() => {
-                    return Err(io::Error::other("a file stands where a folder is needed"));
-                }
-                Err(error) => return Err(error),
-            }
-        }
+        self.made_folders.keep();
         Ok(())
     }
 }
@@ -110,10 +96,6 @@ impl Drop for Batch {
             // Windows cannot delete a file that is open.
             stream.abandon();
             drop(temporary);
-        }
-        for folder in self.made_folders.iter().rev() {
-            // This spares a folder in which someone else has put a file.
-            let _ = fs::remove_dir(folder);
         }
     }
 }

@@ -2,12 +2,15 @@
 
 mod batch;
 mod compare;
+mod failure;
 mod folder;
 mod lock;
+mod made;
 mod replace;
 mod writer;
 
 pub use batch::Batch;
 pub use compare::{Difference, compare};
+pub(crate) use failure::failure;
 pub use folder::WorkFolder;
 pub use writer::Writer;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile, TempPath};
 
+use super::failure;
+use crate::Result;
 use crate::paths::folder_of;
-use crate::{Error, Result};
 
 /// Makes something under an unused hidden name beside the target, where a rename is atomic.
 pub(super) fn beside<T>(
@@ -36,7 +37,7 @@ pub(super) fn replace_all(files: Vec<(PathBuf, TempPath)>) -> Result<()> {
                 for (target, old) in replaced {
                     restore(&target, old);
                 }
-                return Err(Error::io(&target, &error));
+                return Err(failure(&target, &error));
             }
         }
     }
@@ -52,11 +53,11 @@ fn replace(target: &Path, new: TempPath) -> io::Result<Option<TempPath>> {
     };
     match new.persist(target) {
         Ok(()) => Ok(old),
-        Err(failure) => {
+        Err(refused) => {
             if old.is_some() {
                 restore(target, old);
             }
-            Err(failure.error)
+            Err(refused.error)
         }
     }
 }

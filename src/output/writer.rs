@@ -17,7 +17,7 @@ pub(super) struct Stream(Arc<Mutex<State>>);
 #[derive(Debug)]
 struct State {
     file: Option<BufWriter<File>>,
-    failure: Option<String>,
+    failure: Option<(io::ErrorKind, String)>,
 }
 
 impl Stream {
@@ -35,13 +35,15 @@ impl Stream {
         if let Some(mut file) = state.file.take() {
             // A full disk or a network share may report its error only on a sync.
             if let Err(error) = file.flush().and_then(|()| file.get_ref().sync_data()) {
-                state.failure.get_or_insert(error.to_string());
+                state
+                    .failure
+                    .get_or_insert((error.kind(), error.to_string()));
             }
         }
         state
             .failure
             .clone()
-            .map_or(Ok(()), |failure| Err(io::Error::other(failure)))
+            .map_or(Ok(()), |(kind, message)| Err(io::Error::new(kind, message)))
     }
 
     /// Closes the file and drops what is buffered.
@@ -60,7 +62,9 @@ impl Stream {
             .ok_or_else(|| io::Error::other("the batch has ended"))?;
         action(file).inspect_err(|error| {
             if error.kind() != io::ErrorKind::Interrupted {
-                state.failure.get_or_insert(error.to_string());
+                state
+                    .failure
+                    .get_or_insert((error.kind(), error.to_string()));
             }
         })
     }
@@ -100,5 +104,14 @@ mod tests {
         writer.write_all(b"only buffered so far").unwrap();
         drop(writer);
         assert!(read_only.finish().is_err());
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_disk_is_remembered_as_that_and_given_its_cure() {
+        let full = Stream::new(File::options().write(true).open("/dev/full").unwrap());
+        Writer(full.clone()).write_all(b"buffered").unwrap();
+        let error = crate::output::failure("t.csv", &full.finish().unwrap_err());
+        assert!(error.to_string().contains("free some space"), "{error}");
     }
 }

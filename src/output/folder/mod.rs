@@ -9,7 +9,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::failure;
 use super::lock::FolderLock;
+use super::made::MadeFolders;
 use super::replace::{beside, is_temporary};
 use crate::paths::{check_relative, folder_of};
 use crate::{Error, Result};
@@ -27,31 +29,27 @@ pub struct WorkFolder {
     names: Vec<String>,
     /// The file that is there only when all the others are.
     seal: &'static str,
-    /// The folders that were made for `out`, innermost first.
-    made: Vec<PathBuf>,
+    made: MadeFolders,
     _lock: FolderLock,
 }
 
 impl WorkFolder {
     pub(crate) fn inside(out: &Path, seal: &'static str) -> Result<Self> {
-        let failed = |error| Error::io(out, &error);
+        let failed = |error| failure(out, &error);
         if out.exists() && !out.is_dir() {
             return Err(Error::input("is not a folder")
                 .in_file(out)
                 .help("name a folder with --out"));
         }
-        let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
-        let made = out
-            .ancestors()
-            .take_while(is_missing)
-            .map(Path::to_owned)
-            .collect();
-        fs::create_dir_all(out).map_err(failed)?;
-        let lock = FolderLock::alone(out).ok_or_else(|| {
-            Error::input("another sql-check is writing to this folder")
+        let mut made = MadeFolders::default();
+        made.make(out).map_err(failed)?;
+        let Some(lock) = FolderLock::alone(out) else {
+            // They are the other's now.
+            made.keep();
+            return Err(Error::input("another sql-check is writing to this folder")
                 .in_file(out)
-                .help("wait for it to end")
-        })?;
+                .help("wait for it to end"));
+        };
         settle_killed_runs(out, seal).map_err(failed)?;
         let mut work = beside(&out.join(NEW), |path| fs::create_dir(path)).map_err(failed)?;
         work.disable_cleanup(true);
@@ -80,12 +78,7 @@ impl WorkFolder {
 
     /// A failure to write `name`, under the name that the user knows.
     pub fn failure(&self, name: &str, error: &io::Error) -> Error {
-        let error_in_file = Error::io(self.out.join(name), error);
-        match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => error_in_file
-                .help("free some space, or name another folder with --out; nothing was changed"),
-            _ => error_in_file,
-        }
+        failure(self.out.join(name), error)
     }
 
     /// Starts a file. The name is relative to the folder, with `/` between subfolders.
@@ -136,11 +129,11 @@ impl WorkFolder {
 
     /// Puts the new files in place of the files that are `own`.
     pub(crate) fn commit(mut self, own: &HashSet<PathBuf>) -> Result<()> {
-        let failed = |error| Error::io(&self.out, &error);
+        let failed = |error| failure(&self.out, &error);
         let mut old = entries(&self.out).map_err(failed)?;
         old.retain(|name| own.iter().any(|path| path.starts_with(name)));
         hand_over(&self.work, &self.out, old, self.seal).map_err(failed)?;
-        self.made.clear();
+        self.made.keep();
         Ok(())
     }
 }
@@ -159,8 +152,5 @@ impl Drop for WorkFolder {
     fn drop(&mut self) {
         // What cannot be settled now is left to the next run.
         let _ = settle(&self.work, &self.out, self.seal);
-        for folder in &self.made {
-            let _ = fs::remove_dir(folder);
-        }
     }
 }
