@@ -17,7 +17,7 @@ pub(crate) struct Number<'a> {
 
 /// The value of a few digits with no sign and no leading zero, which is what most cells are.
 #[inline(always)]
-pub(super) fn plain_count(text: &[u8]) -> Option<u64> {
+pub(crate) fn plain_count(text: &[u8]) -> Option<u64> {
     if !matches!(
         (text.len(), text.first()),
         (1, _) | (2..=18, Some(b'1'..=b'9'))
@@ -76,6 +76,10 @@ pub(super) fn nearest(text: &[u8]) -> Option<f64> {
     str::from_utf8(text).ok()?.parse().ok()
 }
 
+fn without_leading_zeros(digits: &[u8]) -> &[u8] {
+    &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
+}
+
 impl<'a> Number<'a> {
     pub fn parse(text: &'a [u8]) -> Option<Self> {
         let digits = |text: &'a [u8]| {
@@ -127,11 +131,13 @@ impl<'a> Number<'a> {
         } else {
             0
         };
-        let digits = self.whole[..self.whole.len() - dropped]
-            .iter()
-            .chain(fraction);
         let power = self.exponent.unwrap_or(0) + dropped as i32 - fraction.len() as i32;
-        (digits.copied().skip_while(|&digit| digit == b'0'), power)
+        let (whole, fraction) =
+            match without_leading_zeros(&self.whole[..self.whole.len() - dropped]) {
+                [] => (&[][..], without_leading_zeros(fraction)),
+                whole => (whole, fraction),
+            };
+        (whole.iter().chain(fraction).copied(), power)
     }
 
     pub(super) fn write_exactly(
@@ -164,7 +170,7 @@ impl<'a> Number<'a> {
     }
 
     /// The float that this text stands for. It must give the same digits back when it is printed.
-    pub(super) fn to_float(&self, data_type: DataType) -> Result<f64> {
+    pub fn to_float(&self, data_type: DataType) -> Result<f64> {
         let text = str::from_utf8(self.text).unwrap_or_default();
         let mut buffer = zmij::Buffer::new();
         let count = self.significant().0.count();

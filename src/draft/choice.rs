@@ -66,7 +66,7 @@ fn as_number(
 ) -> Result<Option<Choice>, String> {
     let Some((guess, shape)) = surveyed
         .survivors()
-        .find(|(guess, _)| guess.data_type.is_none())
+        .find(|(guess, _)| guess.data_type().is_none())
     else {
         return Ok(None);
     };
@@ -82,9 +82,7 @@ fn as_number(
     if !is_described && !shape.has_one_spelling() {
         return Err("as numbers, spellings such as `1.10` and `1.1` would become the same".into());
     }
-    let floats_keep_all = (surveyed.survivors())
-        .any(|(other, _)| other.data_type == Some(DataType::Float64) && other.extra == guess.extra);
-    let data_type = match shape.wants_float(is_described) && floats_keep_all {
+    let data_type = match shape.wants_float(is_described) {
         true => Some(DataType::Float64),
         false => shape.exact_type(is_described),
     };
@@ -92,10 +90,9 @@ fn as_number(
 }
 
 fn as_other(surveyed: &Surveyed) -> Result<Option<Choice>, String> {
-    let mut others = surveyed.survivors().filter_map(|(guess, _)| {
-        let data_type = guess.data_type.filter(|data_type| !data_type.is_float())?;
-        Some((data_type, guess.extra.clone()))
-    });
+    let mut others = surveyed
+        .survivors()
+        .filter_map(|(guess, _)| Some((guess.data_type()?, guess.extra.clone())));
     match (others.next(), others.next()) {
         (
             Some((

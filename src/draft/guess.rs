@@ -2,7 +2,6 @@
 
 use super::number_shape::NumberShape;
 use crate::Result;
-use crate::canonical::number::respelled;
 use crate::canonical::{Reading, TextReader};
 use crate::contract::{DataType, Spelling};
 
@@ -23,12 +22,11 @@ pub(super) enum Expected {
 
 /// One way to read a column.
 pub(super) struct Guess {
-    /// `None` for an exact number, whose type follows from its shape.
-    pub data_type: Option<DataType>,
     /// What this reading adds to the column's `source`.
     pub extra: Spelling,
     spelling: Spelling,
-    reader: TextReader,
+    /// `None` for a number, whose type follows from its shape.
+    reader: Option<TextReader>,
     is_described: bool,
 }
 
@@ -38,7 +36,7 @@ pub(super) fn guesses(
     given: &Spelling,
     delimiter: Option<u8>,
 ) -> Result<Vec<Guess>> {
-    use DataType::{Bool, Date, Float64, Time, Timestamp, TimestampTz, Uuid};
+    use DataType::{Bool, Date, Time, Timestamp, TimestampTz, Uuid};
     let (numbers, others): (bool, &[DataType]) = match expected {
         Expected::AsRead | Expected::UnmarkedText => (false, &[]),
         Expected::Anything => (true, &[Bool, Uuid, Time, Date, Timestamp, TimestampTz]),
@@ -47,14 +45,14 @@ pub(super) fn guesses(
     };
     let mut readings = Vec::new();
     if numbers {
-        readings.extend([None, Some(Float64)].map(|data_type| (data_type, Spelling::default())));
+        readings.push((None, Spelling::default()));
         let is_open = given.decimal_separator.is_none() && given.thousands_separator.is_none();
         if is_open && delimiter.is_some_and(|delimiter| delimiter != b',') {
             let comma = Spelling {
                 decimal_separator: Some(','),
                 ..Spelling::default()
             };
-            readings.extend([None, Some(Float64)].map(|data_type| (data_type, comma.clone())));
+            readings.push((None, comma));
         }
     }
     let formats: &[&str] = match given.date_format {
@@ -78,9 +76,10 @@ pub(super) fn guesses(
     let guess = |(data_type, extra): (Option<DataType>, Spelling)| {
         let spelling = extra.clone().or(given.clone());
         Ok(Guess {
-            reader: TextReader::new(data_type.unwrap_or(Float64), spelling.clone())?,
+            reader: data_type
+                .map(|data_type| TextReader::new(data_type, spelling.clone()))
+                .transpose()?,
             is_described: expected != Expected::Anything,
-            data_type,
             extra,
             spelling,
         })
@@ -89,13 +88,27 @@ pub(super) fn guesses(
 }
 
 impl Guess {
-    /// Whether the cell can be read in this way with nothing lost.
-    pub fn takes(&self, text: &[u8], shape: &mut NumberShape, scratch: &mut Vec<u8>) -> bool {
-        let Some(data_type) = self.data_type else {
-            return shape.add(&respelled(text, &self.spelling), self.is_described);
+    pub fn data_type(&self) -> Option<DataType> {
+        self.reader.as_ref().map(TextReader::data_type)
+    }
+
+    /// What the cells look like as numbers, or `None` if one cannot be read in this way with
+    /// nothing lost.
+    pub fn test(&self, cells: &[&[u8]]) -> Option<NumberShape> {
+        let (mut shape, mut scratch) = (NumberShape::default(), Vec::new());
+        let holds = match &self.reader {
+            None => (cells.iter()).all(|text| shape.add(text, &self.spelling, self.is_described)),
+            // Dates are slow to read, and often come in runs.
+            Some(reader) => {
+                (cells.chunk_by(PartialEq::eq)).all(|run| self.takes(reader, run[0], &mut scratch))
+            }
         };
+        holds.then_some(shape)
+    }
+
+    fn takes(&self, reader: &TextReader, text: &[u8], scratch: &mut Vec<u8>) -> bool {
         scratch.clear();
-        let Ok(reading) = self.reader.read(text, scratch) else {
+        let Ok(reading) = reader.read(text, scratch) else {
             return false;
         };
         if self.is_described {
@@ -103,12 +116,12 @@ impl Guess {
         }
         // With no description, the text alone must show what it is.
         let moment = || {
-            self.reader
+            reader
                 .calendar()
                 .moment(text, self.spelling.timestamp_format.as_deref())
         };
         text.trim_ascii() == text
-            && match data_type {
+            && match reader.data_type() {
                 DataType::Bool => [&b"true"[..], b"false"]
                     .iter()
                     .any(|word| text.eq_ignore_ascii_case(word)),

@@ -14,20 +14,24 @@ const LONGEST_KEY_CELL: usize = 200;
 /// How many keys of each size are worth a pass over the table.
 const TRIES: usize = 2;
 
+pub(super) fn could_identify(column: &Column, found: &Evidence) -> bool {
+    let is_quantity = matches!(
+        column.data_type,
+        DataType::Float32 | DataType::Float64 | DataType::Decimal { scale: 1.., .. }
+    );
+    !is_quantity && found.nulls + found.blanks == 0 && found.longest <= LONGEST_KEY_CELL
+}
+
 /// Keys of one, two and three columns that are unique in the sample, the likeliest first.
-pub(super) fn suggestions(columns: &[Column], evidence: &[Evidence]) -> Vec<Vec<usize>> {
-    let could_identify = |&position: &usize| {
-        let found = &evidence[position];
-        let is_quantity = matches!(
-            columns[position].data_type,
-            DataType::Float32 | DataType::Float64 | DataType::Decimal { scale: 1.., .. }
-        );
-        !is_quantity
-            && found.sample.len() > 1
-            && found.nulls + found.blanks == 0
-            && found.longest <= LONGEST_KEY_CELL
+pub(super) fn suggestions(
+    columns: &[Column],
+    evidence: &[Evidence],
+) -> impl Iterator<Item = Vec<usize>> {
+    let is_candidate = |&position: &usize| {
+        evidence[position].sample.len() > 1
+            && could_identify(&columns[position], &evidence[position])
     };
-    let mut ranked: Vec<usize> = (0..columns.len()).filter(could_identify).collect();
+    let mut ranked: Vec<usize> = (0..columns.len()).filter(is_candidate).collect();
     ranked.sort_by_key(|&position| !is_named_like_a_key(&columns[position].name));
 
     // Among many columns, some pair or triple is unique by chance.
@@ -36,15 +40,14 @@ pub(super) fn suggestions(columns: &[Column], evidence: &[Evidence]) -> Vec<Vec<
     let pairs = first(12).flat_map(|b| (0..b).map(move |a| vec![a, b]));
     let triples =
         first(6).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| vec![a, b, c])));
-    let unique = |ranks: Vec<usize>| {
+    let unique = move |ranks: Vec<usize>| {
         let mut key: Vec<usize> = ranks.into_iter().map(|rank| ranked[rank]).collect();
         key.sort_unstable();
         is_unique(&key, evidence).then_some(key)
     };
-    (singles.filter_map(unique).take(TRIES))
-        .chain(pairs.filter_map(unique).take(TRIES))
+    (singles.filter_map(unique.clone()).take(TRIES))
+        .chain(pairs.filter_map(unique.clone()).take(TRIES))
         .chain(triples.filter_map(unique).take(TRIES))
-        .collect()
 }
 
 fn is_named_like_a_key(name: &str) -> bool {

@@ -1,10 +1,12 @@
 //! Drafts a contract and its schemas from data, or from a description of it.
 //!
-//! Each file becomes an outline, a survey of every row settles its types, and a last pass shows
-//! that `export` takes the result. A caller with finished tables needs only [`Draft::write`].
+//! Each file becomes an outline, a survey of every row settles its types, and a last pass checks
+//! what the survey could not, such as the key. A caller with finished tables needs only
+//! [`Draft::write`].
 
 mod arguments;
 mod choice;
+mod confirm;
 mod csv_header;
 mod ddl;
 mod exclusions;

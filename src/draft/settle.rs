@@ -1,12 +1,12 @@
 //! Turns an outline into a table that `export` takes.
 
 use super::choice::choose;
+use super::confirm::confirm;
 use super::outline::Outline;
 use super::survey::{Evidence, NULL_TOKENS, Surveyed, survey};
 use super::{Remark, key};
 use crate::contract::{Column, DataType, EmptyCells, EmptyRows, Spelling, Table};
 use crate::error::{Cause, shown};
-use crate::scan::Scan;
 use crate::table::Watcher;
 use crate::{Error, Result};
 
@@ -90,7 +90,7 @@ pub(super) fn table(
     if outline.key.is_empty() {
         for key in key::suggestions(&table.columns, &evidence) {
             let keyed = completed(&table, key, &evidence)?;
-            match confirm(&keyed, &outline, watcher) {
+            match confirm(&keyed, &outline, &evidence, watcher) {
                 Err(error) if error.is_caused_by(Cause::RepeatedKey) => continue,
                 confirmed => confirmed?,
             }
@@ -115,7 +115,7 @@ pub(super) fn table(
         outline.key.iter().map(position).collect::<Result<_>>()?,
         &evidence,
     )?;
-    confirm(&table, &outline, watcher)?;
+    confirm(&table, &outline, &evidence, watcher)?;
     Ok(table)
 }
 
@@ -174,14 +174,4 @@ fn completed(table: &Table, key: Vec<usize>, evidence: &[Evidence]) -> Result<Ta
         }
     };
     Ok(table)
-}
-
-fn confirm(table: &Table, outline: &Outline, watcher: &dyn Watcher) -> Result<()> {
-    table.check()?;
-    if !outline.data.is_empty() {
-        Scan::new(table, watcher)
-            .without_hashing()
-            .digest(outline.parts()?)?;
-    }
-    Ok(())
 }

@@ -1,12 +1,11 @@
 //! Reads every row of a table, and gathers the evidence on each column.
 
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::guess::{Expected, Guess, guesses};
-use super::key::{SAMPLED_COLUMNS, SAMPLED_ROWS};
+use super::key::{SAMPLED_COLUMNS, SAMPLED_ROWS, could_identify};
 use super::number_shape::NumberShape;
 use super::outline::Outline;
 use crate::Result;
@@ -14,7 +13,7 @@ use crate::canonical::Grid;
 use crate::scan::Scan;
 use crate::table::Watcher;
 
-/// Candidates for `null_token`, the preferred first.
+/// Candidates for `null_token`, the preferred first. Each starts with `\` or `<`.
 pub(super) const NULL_TOKENS: [&str; 4] = ["\\N", "<NULL>", "\\NULL", "<sql-check NULL>"];
 
 /// Text that often means NULL. It is kept as text, with a remark.
@@ -29,7 +28,8 @@ pub(super) struct Evidence {
     pub longest: usize,
     /// Bit n is set if a value is the nth of [`NULL_TOKENS`].
     pub tokens: u8,
-    /// How many values are among [`MISSING_MARKS`], and the first of them.
+    /// How many values are among [`MISSING_MARKS`], and the first of them. They are counted only
+    /// while some guess stands.
     pub missing_marks: u64,
     pub missing_mark: Option<&'static str>,
     /// Whether some bytes are not plain text.
@@ -42,7 +42,7 @@ pub(super) struct Evidence {
     pub has_bare_blank: bool,
     /// For each guess.
     shapes: Vec<NumberShape>,
-    /// A hash of each of the first cells.
+    /// A hash of each of the first cells, if the column may be part of a key.
     pub sample: Vec<u64>,
 }
 
@@ -74,53 +74,63 @@ impl Surveyed {
             evidence.values = grid.rows() as u64 - evidence.nulls;
             return evidence;
         }
-        let (mut to_try, is_open) = (Vec::new(), self.unrefuted().next().is_some());
-        for cell in grid.column(position) {
-            match cell {
-                None => evidence.nulls += 1,
-                Some([]) => evidence.blanks += 1,
-                Some(text) => {
-                    evidence.add_value(text, expected);
-                    match MISSING_MARKS.iter().find(|mark| mark.as_bytes() == text) {
-                        Some(mark) => {
-                            evidence.missing_marks += 1;
-                            evidence.missing_mark.get_or_insert(mark);
-                        }
-                        None if is_open => to_try.push(text),
-                        None => {}
-                    }
+        if expected == Expected::UnmarkedText {
+            for cell in grid.column(position) {
+                let bytes = cell.map(|hex| hex::decode(hex).unwrap_or_default());
+                evidence.is_binary |= !is_plain_text(bytes.as_deref().unwrap_or_default());
+                evidence.add(bytes.as_deref());
+            }
+            return evidence;
+        }
+        grid.column(position).for_each(|cell| evidence.add(cell));
+        evidence.shapes = vec![NumberShape::default(); self.guesses.len()];
+        if self.unrefuted().next().is_none() {
+            return evidence;
+        }
+        let mut to_try = Vec::with_capacity(grid.rows());
+        for text in grid.column(position).flatten() {
+            let mark = match text {
+                [] => continue,
+                [b'0'..=b'9', ..] => None,
+                _ => MISSING_MARKS.iter().find(|mark| mark.as_bytes() == text),
+            };
+            match mark {
+                Some(mark) => {
+                    evidence.missing_marks += 1;
+                    evidence.missing_mark.get_or_insert(mark);
                 }
+                None => to_try.push(text),
             }
         }
-        to_try.dedup();
-        evidence.shapes = vec![NumberShape::default(); self.guesses.len()];
-        let mut scratch = Vec::new();
         for (index, guess) in self.unrefuted() {
-            if !to_try
-                .iter()
-                .all(|text| guess.takes(text, &mut evidence.shapes[index], &mut scratch))
-            {
-                self.refuted.fetch_or(1 << index, Relaxed);
+            match guess.test(&to_try) {
+                Some(shape) => evidence.shapes[index] = shape,
+                None => drop(self.refuted.fetch_or(1 << index, Relaxed)),
             }
         }
         evidence
     }
 }
 
+fn is_plain_text(bytes: &[u8]) -> bool {
+    let is_plain = |character: char| !character.is_control() || character.is_ascii_whitespace();
+    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_plain))
+}
+
 impl Evidence {
-    fn add_value(&mut self, text: &[u8], expected: Expected) {
-        let mut text = Cow::Borrowed(text);
-        if expected == Expected::UnmarkedText {
-            text = hex::decode(&text).unwrap_or_default().into();
-            let is_plain =
-                |character: char| !character.is_control() || character.is_ascii_whitespace();
-            self.is_binary |= !str::from_utf8(&text).is_ok_and(|text| text.chars().all(is_plain));
-        }
-        self.values += 1;
+    #[inline(always)]
+    fn add(&mut self, cell: Option<&[u8]>) {
+        let Some(text) = cell else {
+            self.nulls += 1;
+            return;
+        };
+        self.blanks += u64::from(text.is_empty());
+        self.values += u64::from(!text.is_empty());
         self.longest = self.longest.max(text.len());
-        if let Some(index) = NULL_TOKENS
-            .iter()
-            .position(|token| token.as_bytes() == &*text)
+        if let [b'\\' | b'<', ..] = text
+            && let Some(index) = NULL_TOKENS
+                .iter()
+                .position(|token| token.as_bytes() == text)
         {
             self.tokens |= 1 << index;
         }
@@ -144,6 +154,10 @@ impl Evidence {
             shape.merge(later);
         }
         let room = SAMPLED_ROWS - self.sample.len();
+        if !self.sample.is_empty() && !later.sample.is_empty() {
+            // Growing by doubles would copy the samples often, and touch twice the memory.
+            self.sample.reserve_exact(room);
+        }
         self.sample.extend(later.sample.into_iter().take(room));
     }
 }
@@ -180,7 +194,10 @@ pub(super) fn survey(outline: &Outline, watcher: &dyn Watcher) -> Result<Vec<Sur
             evidence.has_bare_value =
                 cells().any(|(text, is_quoted)| !text.is_empty() && !is_quoted);
         }
-        if position < SAMPLED_COLUMNS && !is_sample_full.load(Relaxed) {
+        if position < SAMPLED_COLUMNS
+            && !is_sample_full.load(Relaxed)
+            && could_identify(&table.columns[position], &evidence)
+        {
             evidence.sample = grid
                 .column(position)
                 .map(|cell| xxh3_64(cell.unwrap_or_default()))
@@ -203,7 +220,8 @@ pub(super) fn survey(outline: &Outline, watcher: &dyn Watcher) -> Result<Vec<Sur
                     .iter_mut()
                     .zip(found)
                     .for_each(|(total, later)| total.merge(later));
-                is_sample_full.store(totals[0].sample.len() == SAMPLED_ROWS, Relaxed);
+                let rows = totals[0].nulls + totals[0].blanks + totals[0].values;
+                is_sample_full.store(rows >= SAMPLED_ROWS as u64, Relaxed);
                 Ok(())
             },
         )?;

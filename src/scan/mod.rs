@@ -50,7 +50,7 @@ impl<'a> Scan<'a> {
         self
     }
 
-    /// Leaves the total at zero, for a pass that only looks at the rows.
+    /// Leaves the total at zero and the facts empty, for a pass that only looks at the rows.
     pub fn without_hashing(mut self) -> Self {
         self.hashes = false;
         self
@@ -129,15 +129,15 @@ impl<'a> Scan<'a> {
             rules::check_cells(grid)?;
             keys = key_hashes(grid);
         }
+        let (digest, findings) = if self.hashes {
+            (Digest::of_rows(texts.rows()), Findings::of(grid, texts))
+        } else {
+            let rows = grid.rows() as u64;
+            (Digest { rows, total: 0 }, Findings::default())
+        };
         Ok(Tally {
-            digest: match self.hashes {
-                true => Digest::of_rows(texts.rows()),
-                false => Digest {
-                    rows: grid.rows() as u64,
-                    total: 0,
-                },
-            },
-            findings: Findings::of(grid, texts),
+            digest,
+            findings,
             keys,
         })
     }

@@ -194,6 +194,46 @@ fn a_key_is_suggested_only_if_the_whole_table_bears_it_out() {
 }
 
 #[test]
+fn a_key_is_unique_as_values_and_not_only_as_text() {
+    assert_eq!(drafted("day\n2024-01-02\n2 Jan 2024\n", "").0, "day:date");
+}
+
+/// `init` does not read a CSV's columns again in the types that it chose for them.
+#[test]
+fn export_takes_the_draft_of_any_two_awkward_cells() {
+    let tiny = |zeros| format!("0.{}123456789012345", "0".repeat(zeros));
+    let cells = format!(
+        "|0|-0|-0.0|7| 7|007|+7|7.|.5|1.0|1.10|1.250|1,5|1,250|1 000|\u{2212}5|999999999|\
+         2147483648|-2147483649|9223372036854775808|9007199254740993|0.30000000000000004|\
+         0.1234567890123456789|1e5|1e400|5e-324|NaN|NA|\\N|true|2024-01-02|0000-01-02|13/01/2024|\
+         23:59:60|10:00:00|2024-01-02 10:00:00Z|{}.5|{}|{}",
+        "9".repeat(37),
+        tiny(300),
+        tiny(315),
+    );
+    let cells = Vec::from_iter(cells.split('|'));
+    let pairs = || {
+        cells
+            .iter()
+            .flat_map(|a| cells.iter().map(move |b| [*a, *b]))
+    };
+    let header = Vec::from_iter((0..pairs().count()).map(|number| format!("c{number}")));
+    let row = |row: usize| Vec::from_iter(pairs().map(|pair| pair[row])).join(";");
+    let csv = format!("{}\n{}\n{}\n", header.join(";"), row(0), row(1));
+    for options in [
+        "",
+        "--missing NA",
+        "--decimal-separator , --thousands-separator .",
+    ] {
+        let folder = Folder::new();
+        folder
+            .write("t.csv", &csv)
+            .succeeds(&format!("init t.csv {options}"));
+        folder.succeeds("manifest t.csv");
+    }
+}
+
+#[test]
 fn the_rule_for_empty_cells_restores_the_table() {
     let rule = |values: Vec<Option<&str>>| {
         let folder = Folder::new();
