@@ -123,3 +123,18 @@ fn awkward_text_stays_inside_its_quotes() {
         }
     }
 }
+
+#[test]
+fn a_fault_in_one_item_of_a_long_list_is_found() {
+    let list = |last: &str| format!("SELECT {}{last}, 1 FROM t;", "abs(abs(a)), ".repeat(2000));
+    check(syntax("postgres"), &list("abs(abs(a))")).unwrap();
+    for last in [
+        "abs(abs(a b))",
+        "abs(abs(order))",
+        "abs(abs(a)) AS",
+        "CASE WHEN a THEN END",
+        "abs((SELECT 1 FROM a FULL OUTER JOIN b ON 1 = 1))",
+    ] {
+        assert!(check(syntax("postgres"), &list(last)).is_err(), "{last}");
+    }
+}

@@ -34,12 +34,16 @@ pub(super) fn cell(side: &Relation<'_>, position: usize) -> Sql {
     )
 }
 
-/// The key's cells, with commas.
+/// So many cells, with their commas, are sure to fill one [`END`].
+const CELLS_AT_AN_END: usize = END / 3 + 2;
+
+/// The key's cells, with commas, less those that [`shortened`] would leave out.
 pub(super) fn row_key(side: &Relation<'_>, key: &[usize]) -> Sql {
     let comma = side.dialect.text(", ");
-    let parts = key
-        .iter()
-        .flat_map(|&position| [comma.clone(), cell(side, position)]);
+    let (first, rest) = key.split_at(key.len().min(CELLS_AT_AN_END));
+    let last = &rest[rest.len().saturating_sub(CELLS_AT_AN_END)..];
+    let parts =
+        (first.iter().chain(last)).flat_map(|&position| [comma.clone(), cell(side, position)]);
     side.dialect.concat(parts.skip(1).collect())
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod failure;
+mod fold;
 mod locate;
 mod matcher;
 mod namespace;
@@ -21,6 +22,7 @@ use super::split::{Kind, Piece};
 use super::{Syntax, Tally, Verdict};
 use crate::Result;
 pub use change::{Change, TableStatement};
+use fold::MANY_TOKENS;
 use matcher::Matcher;
 use tokens::Tokens;
 
@@ -147,7 +149,10 @@ impl Context<'_> {
         self.is_cut |= fault.is_some();
         match tokens.stack_needed() {
             Ok(stack) => stacker::maybe_grow(stack, stack + (1 << 20), || {
-                let tokens = Matcher::new(self, tokens, tally).patched(patch);
+                let mut tokens = Matcher::new(self, tokens, tally).patched(patch);
+                if self.reader.purpose == Purpose::RoundTrip && tokens.list.len() > MANY_TOKENS {
+                    tokens = Matcher::new(self, tokens, tally).folded();
+                }
                 Matcher::new(self, tokens, tally).whole(rule);
             }),
             Err((at, message)) => tally.report(Verdict::Error, at, message),

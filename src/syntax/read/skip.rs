@@ -81,7 +81,7 @@ impl Matcher<'_> {
     }
 }
 
-fn bracket_step(token: &Token) -> isize {
+pub fn bracket_step(token: &Token) -> isize {
     match token {
         Token::LParen | Token::LBracket | Token::LBrace => 1,
         Token::RParen | Token::RBracket | Token::RBrace => -1,
@@ -89,7 +89,7 @@ fn bracket_step(token: &Token) -> isize {
     }
 }
 
-fn case_step(token: &Token) -> isize {
+pub fn case_step(token: &Token) -> isize {
     match keyword(token) {
         Keyword::CASE => 1,
         Keyword::END => -1,
