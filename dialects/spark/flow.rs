@@ -4,7 +4,7 @@
 use sql_check::plugin::{Capture, Flow, Quoting, Script, ScriptKind, Sql, Variable, sql};
 
 use super::settings::{headings, settings};
-use super::{Spark, floats, loading};
+use super::{Spark, floats, naming};
 
 /// A block that ends at the first error for which it has a handler.
 pub fn handled(handlers: impl IntoIterator<Item = (&'static str, Sql)>, steps: Sql) -> Sql {
@@ -46,16 +46,18 @@ impl Flow for Spark {
     fn rights(&self, script: Script<'_>) -> &'static str {
         match (script.kind, script.reads_files()) {
             (ScriptKind::Import, true) => {
-                "Create, rename and drop tables in the schema. Every executor must see the CSVs."
+                "Create, rename and drop tables and views in the schema. Every executor must see the CSVs."
             }
-            (ScriptKind::Import, false) => "Create, rename and drop tables in the schema.",
+            (ScriptKind::Import, false) => {
+                "Create, rename and drop tables and views in the schema."
+            }
             (_, true) => "Read the tables. Every executor must see the CSVs.",
             (_, false) => "Read the tables.",
         }
     }
 
     fn open(&self, script: Script<'_>) -> Sql {
-        let run = (script.kind == ScriptKind::Import).then(loading::name_the_run);
+        let run = (script.kind == ScriptKind::Import).then(naming::declarations);
         Sql::join([settings(script)].into_iter().chain(run), "\n\n")
     }
 

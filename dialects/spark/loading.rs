@@ -1,4 +1,4 @@
-//! Temporary views, and Parquet tables that get their names only once they are proven.
+//! Temporary views, and Parquet tables that are built under other names.
 
 use sql_check::Result;
 use sql_check::plugin::{
@@ -6,9 +6,8 @@ use sql_check::plugin::{
     Target, sql,
 };
 
-use super::flow::{handled, raise, unless_missing, when};
 use super::quoting::dynamic;
-use super::{Spark, csv};
+use super::{Spark, csv, naming};
 
 /// Spark has no temporary tables. A cached view is worked out once, and kept by the executors.
 pub fn cached(name: &Sql, query: &Sql) -> Sql {
@@ -16,17 +15,6 @@ pub fn cached(name: &Sql, query: &Sql) -> Sql {
         "CREATE OR REPLACE TEMPORARY VIEW {name} AS\n{query};\nCACHE TABLE {name};",
         name,
         query
-    )
-}
-
-/// Declares what the candidates' names start with.
-pub fn name_the_run() -> Sql {
-    sql!(
-        "
-        -- Tables are built under names of this run's own, so that neither another run nor what a killed
-        -- one left behind can get in the way. Such a leftover, sql_check_..., is safe to drop.
-        DECLARE OR REPLACE VARIABLE sql_check_run STRING;
-        SET VAR sql_check_run = concat('sql_check_', left(replace(uuid(), '-', ''), 12), '_');"
     )
 }
 
@@ -124,12 +112,7 @@ impl Loading for Spark {
     }
 
     fn stop_if_exists(&self, table: TableName<'_>, message: &Sql) -> Sql {
-        let stop = sql!(
-            "SELECT raise_error({message})\nFROM (SELECT COUNT(*) FROM {table} WHERE false) AS found;",
-            message,
-            table = self.table(table),
-        );
-        handled([unless_missing()], stop)
+        naming::stop_unless_marked(table, message)
     }
 
     fn candidate_name(&self, target: &Target<'_>) -> Sql {
@@ -144,9 +127,10 @@ impl Loading for Spark {
         )
     }
 
+    // The schema's default collation would change how the table compares text.
     fn build(&self, candidate: &Candidate<'_>) -> Sql {
         sql!(
-            "{create} USING parquet;\nINSERT INTO {name}\n{rows};",
+            "{create} USING parquet DEFAULT COLLATION UTF8_BINARY;\nINSERT INTO {name}\n{rows};",
             create = candidate.create_table(),
             name = candidate.name,
             rows = candidate.rows,
@@ -154,38 +138,6 @@ impl Loading for Spark {
     }
 
     fn publish(&self, candidates: &[Candidate<'_>], proven: &Sql, message: &Sql) -> Sql {
-        let (mut drops, mut renames, mut undos) = (Vec::new(), Vec::new(), Vec::new());
-        for Candidate { target, name, .. } in candidates {
-            let (table, number) = (self.table(target.name), target.number);
-            drops.push(sql!("DROP TABLE IF EXISTS {name} PURGE;", name));
-            renames.push(sql!(
-                "ALTER TABLE {name} RENAME TO {table};\nSET sql_check_renamed = {number};",
-                name,
-                table,
-                number,
-            ));
-            undos.push(when(
-                &sql!("sql_check_renamed >= {number}", number),
-                sql!("DROP TABLE {table} PURGE;", table),
-            ));
-        }
-        let drops = Sql::lines(drops);
-        // If a rename fails, the tables that this run has named so far go too. The last never does.
-        undos.pop();
-        let taken = self.text(
-            "A table could not be given its name. If no table of that name exists, look for a \
-             folder of that name in the warehouse. No table was created.",
-        );
-        let undo = Sql::lines(undos.into_iter().chain([drops.clone(), raise(&taken)]));
-        let unproven = sql!("({proven}) IS NOT TRUE", proven);
-        sql!(
-            "
-            {refuse}
-
-            DECLARE OR REPLACE VARIABLE sql_check_renamed INT DEFAULT 0;
-            {rename}",
-            refuse = handled([], when(&unproven, Sql::lines([drops, raise(message)]))),
-            rename = handled([("SQLEXCEPTION", handled([], undo))], Sql::lines(renames)),
-        )
+        naming::publish(candidates, proven, message)
     }
 }

@@ -6,6 +6,7 @@ mod expressions;
 mod floats;
 mod flow;
 mod loading;
+mod naming;
 mod quoting;
 mod settings;
 mod syntax;

@@ -46,6 +46,7 @@ pub fn settings(script: Script<'_>) -> Sql {
     );
     let writing = (script.kind == ScriptKind::Import).then(|| {
         quietly(&[
+            "collation.objectLevel.enabled = true",
             "parquet.datetimeRebaseModeInWrite = CORRECTED",
             "parquet.outputTimestampType = TIMESTAMP_MICROS",
         ])

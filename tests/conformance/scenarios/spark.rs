@@ -13,6 +13,8 @@ pub const SCENARIOS: &[Scenario] = scenarios![
     what_parquet_cannot_declare_is_checked_on_the_values,
     files_of_any_name_are_read_gzipped_or_not,
     a_folder_in_the_way_leaves_no_table,
+    a_kill_between_two_renames_blocks_no_rerun,
+    a_default_collation_does_not_reach_the_tables,
     several_executors_import_and_check,
 ];
 
@@ -99,6 +101,45 @@ fn a_folder_in_the_way_leaves_no_table(db: &Database<'_>) {
     fs::remove_file(delivery.path("second.csv")).unwrap();
     db.run(&scripts.import).failed().says("--load inserts");
     assert_eq!(db.tables(), [""; 0]);
+}
+
+fn a_kill_between_two_renames_blocks_no_rerun(db: &Database<'_>) {
+    let fixtures = ["first", "second"].map(|name| Fixture::new(name, 2).numbered());
+    let delivery = db.deliver(&fixtures);
+    let scripts = delivery.scripts(&[]);
+    let (import, renamed) = (
+        fs::read_to_string(&scripts.import).unwrap(),
+        "SET sql_check_renamed = 1;",
+    );
+    let die = "SET sql_check_refusal = reflect('java.lang.System', 'exit', 9);";
+    delivery.write("killed.sql", &import.replace(renamed, die));
+    db.run(&delivery.path("killed.sql")).failed();
+
+    let spoil = "INSERT INTO first SELECT * FROM first LIMIT 1;\n";
+    let copy = "CREATE TABLE copy USING parquet AS SELECT * FROM first;\n";
+    delivery.write("spoilt.sql", &format!("{copy}{spoil}{import}"));
+    let run = db.run(&delivery.path("spoilt.sql")).failed();
+    run.says("first exists already, and differs");
+
+    let mend = "INSERT OVERWRITE first SELECT * FROM copy;\n";
+    let check = fs::read_to_string(&scripts.check).unwrap();
+    delivery.write("rerun.sql", &format!("{mend}{import}{check}"));
+    db.run(&delivery.path("rerun.sql")).passed(&fixtures);
+    db.run(&scripts.import).failed().says("replaces nothing");
+}
+
+fn a_default_collation_does_not_reach_the_tables(db: &Database<'_>) {
+    let fixtures = [Fixture::new("words", 2)
+        .column("word", "string", &["a", "A"])
+        .keyed()];
+    let delivery = db.deliver(&fixtures);
+    let scripts = delivery.scripts(&["--db-schema", "folded"]);
+    let all = [scripts.import, scripts.check, scripts.locate];
+    let all = all.map(|path| fs::read_to_string(path).unwrap()).concat();
+    let schema = "SET spark.sql.collation.schemaLevel.enabled = true;\n\
+                  CREATE SCHEMA folded DEFAULT COLLATION UTF8_LCASE;\nUSE folded;\n";
+    delivery.write("all.sql", &format!("{schema}{all}"));
+    db.run(&delivery.path("all.sql")).succeeded();
 }
 
 fn several_executors_import_and_check(db: &Database<'_>) {
