@@ -95,6 +95,20 @@ impl Expressions for MySql {
         )
     }
 
+    // In every character set, these characters have a byte of their own value. The binary
+    // collation keeps the columns from being converted, and a row that is too long gives NULL.
+    fn surely_unreserved(&self, columns: Vec<Sql>) -> Option<Sql> {
+        let [null, separator] = RESERVED.map(|character| bytes(&character.to_string()));
+        Some(sql!(
+            "
+            INSTR(REPLACE(CONCAT_WS(X'' COLLATE `binary`,
+                {columns}), {null}, {separator}), {separator}) = 0",
+            columns = Sql::list(columns),
+            null,
+            separator,
+        ))
+    }
+
     // The two servers spell a VALUES table differently.
     fn constant_rows(&self, names: Vec<Sql>, rows: Vec<Vec<Sql>>) -> Sql {
         let select = |(index, row): (usize, Vec<Sql>)| {

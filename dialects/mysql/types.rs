@@ -47,19 +47,23 @@ fn type_name(data_type: DataType) -> Sql {
 
 /// No function gives a float's bits, so they are worked out, with every step exact. LOG2 is not,
 /// so it only picks the nearest power of two. The bits are those of that power, plus or minus the
-/// floats in between, which lie twice as close below it.
+/// floats in between, which lie twice as close below it. From 2^-1021, which is nearest to 5E-308,
+/// they are evenly spaced down to zero.
 fn float_bits(value: &Sql) -> Sql {
-    let exponent = sql!("LEAST(ROUND(LOG2(ABS({value}))), 1023)", value);
+    let power = sql!(
+        "CAST(LOG2(GREATEST(ABS({value}), 5E-308)) AS SIGNED)",
+        value
+    );
+    let ratio = sql!("ABS({value}) * POW(2, -{power})", value, power);
     sql!(
         "
-        LOWER(LPAD(HEX((({value} < 0E0) << 63) | IF(ABS({value}) < POW(2, -1021),
-            CAST(ABS({value}) / POW(2, -1074) AS SIGNED),
-            (CAST({exponent} + 1023 AS SIGNED) << 52)
-                + CAST((ABS({value}) / POW(2, {exponent}) - 1)
-                    * POW(2, 52 + (ABS({value}) < POW(2, {exponent}))) AS SIGNED)
-        )), 16, '0'))",
+        LOWER(LPAD(HEX(((({value} < 0E0) * 2048 + 1023 + {power}) << 52)
+            + CAST(({ratio} - 1)
+                * IF({ratio} < 1, 1 << 53, 1 << 52) AS SIGNED)
+        ), 16, '0'))",
         value,
-        exponent,
+        power,
+        ratio,
     )
 }
 
@@ -215,21 +219,18 @@ impl Types for MySql {
     }
 
     fn narrow(&self, value: &Sql, data_type: DataType) -> Option<Narrowed> {
-        let rounded = |scale: u8| {
-            Narrowed::if_equal(
-                value,
-                sql!("CAST({value} AS DECIMAL(65,{scale}))", value, scale),
-            )
-        };
         let only_if = |holds: Sql| Narrowed::only_if(value, holds);
         // No other engine has a year, month or day zero.
         let is_a_day = sql!("YEAR({value}) * MONTH({value}) * DAY({value}) > 0", value);
         match data_type {
             _ if is_held_as_text(data_type) => None,
             DataType::Int8 | DataType::Int16 | DataType::Int32 | DataType::Int64 => {
-                Some(rounded(0))
+                Some(Narrowed::if_equal(value, sql!("FLOOR({value})", value)))
             }
-            DataType::Decimal { scale, .. } => Some(rounded(scale)),
+            DataType::Decimal { scale, .. } => Some(Narrowed::if_equal(
+                value,
+                sql!("CAST({value} AS DECIMAL(65,{scale}))", value, scale),
+            )),
             DataType::Bool => Some(only_if(sql!("{value} IN (0, 1)", value))),
             DataType::Date => {
                 let day = sql!("CAST({value} AS DATE)", value);

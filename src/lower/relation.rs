@@ -74,21 +74,22 @@ impl Relation<'_> {
     /// The name of the first column that holds a reserved character, else NULL.
     pub fn first_reserved(&self) -> Option<Sql> {
         let characters = self.dialect.abilities().reserved_characters();
-        let branches: Vec<(Sql, Sql)> = self
-            .positions()
-            .filter(|&position| self.columns[position].data_type == DataType::String)
-            .map(|position| {
-                let text = self.text(position);
-                let holds = characters
-                    .iter()
-                    .map(|&each| self.dialect.contains(&text, each));
-                (
-                    Sql::join(holds, " OR "),
-                    self.dialect.text(&self.columns[position].name),
-                )
-            })
-            .collect();
-        (!branches.is_empty()).then(|| Sql::case(branches, None))
+        let is_text = |&position: &usize| self.columns[position].data_type == DataType::String;
+        let texts: Vec<usize> = self.positions().filter(is_text).collect();
+        let columns = texts.iter().map(|&position| self.column(position));
+        let shortcut = self.dialect.surely_unreserved(columns.collect());
+        let searches = texts.iter().map(|&position| {
+            let text = self.text(position);
+            let holds = characters
+                .iter()
+                .map(|&each| self.dialect.contains(&text, each));
+            (
+                Sql::join(holds, " OR "),
+                self.dialect.text(&self.columns[position].name),
+            )
+        });
+        let shortcut = shortcut.map(|is_clear| (is_clear, sql!("NULL")));
+        (!texts.is_empty()).then(|| Sql::case(shortcut.into_iter().chain(searches), None))
     }
 }
 

@@ -74,7 +74,7 @@ pub trait Expressions: Quoting {
         "SELECT"
     }
 
-    /// A subquery whose values are costly, and are to be grouped.
+    /// A subquery whose values are costly, and are used more than once.
     fn worked_out_once(&self, query: Sql) -> Sql {
         query
     }
@@ -112,6 +112,12 @@ pub trait Expressions: Quoting {
             text = self.exact(text),
             character
         )
+    }
+
+    /// A quick test of many columns at once, which spares the search of each. It may hold only if
+    /// none has a reserved character.
+    fn surely_unreserved(&self, _columns: Vec<Sql>) -> Option<Sql> {
+        None
     }
 
     /// The number of code points in text, trailing spaces included.
