@@ -3,8 +3,8 @@
 use sql_check::Result;
 use sql_check::contract::{EmptyCells, Table};
 use sql_check::plugin::{
-    Candidate, Flow, Key, Loading, Options, Quoting, Scratch, ScratchType, Sql, Staging, TableName,
-    sql,
+    Candidate, Flow, Key, Load, Loading, Options, Quoting, Scratch, ScratchType, Sql, Staging,
+    TableName, sql,
 };
 
 use super::flow::end_of_batch;
@@ -40,12 +40,14 @@ impl Loading for SqlServer {
         true
     }
 
-    fn preparations(&self, _options: &Options) -> &'static [&'static str] {
-        &[
-            "Copy the CSVs to the server, and name their folder in the line marked EDIT.",
-            "On Linux the server reads NAME.utf16.csv. To make it without sql-check:",
-            r"(printf '\377\376'; iconv -f UTF-8 -t UTF-16LE NAME.csv) > NAME.utf16.csv",
-        ]
+    fn preparations(&self, options: &Options) -> &'static [&'static str] {
+        match options.load {
+            Load::File => &[
+                "On Linux the server reads NAME.utf16.csv. To make it without sql-check:",
+                r"(printf '\377\376'; iconv -f UTF-8 -t UTF-16LE NAME.csv) > NAME.utf16.csv",
+            ],
+            Load::Inserts => &[],
+        }
     }
 
     fn temporary(&self, name: Sql) -> Sql {

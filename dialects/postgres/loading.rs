@@ -138,14 +138,11 @@ impl Loading for Postgres {
     }
 
     fn preparations(&self, options: &Options) -> &'static [&'static str] {
-        match (self.is_read_by_server(options), &options.db_schema) {
-            (true, _) => {
-                &["Copy the CSVs to the server, and name their folder in the line marked EDIT."]
-            }
+        match (options.plain, &options.db_schema) {
             (false, None) => &[
                 "For another schema, set the environment variable PGOPTIONS to `-c search_path=SCHEMA`.",
             ],
-            (false, Some(_)) => &[],
+            _ => &[],
         }
     }
 

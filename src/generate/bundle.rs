@@ -15,6 +15,9 @@ use crate::{Error, ErrorKind, Result, lower};
 /// Past this, the syntax trees of all the dialects' scripts are too large to hold at once.
 const MANY_COLUMNS: usize = 200;
 
+const COPY_TO_SERVER: &str =
+    "Copy the CSVs to the server, and say where they are in what is marked EDIT.";
+
 /// The dialects for which [`export_with`](crate::delivery::export_with) is to write scripts.
 pub struct Bundle<'a> {
     plugins: Vec<&'static Plugin>,
@@ -30,8 +33,7 @@ impl<'a> Bundle<'a> {
     /// The dialects with these names, or with no names each that can hold the tables. What the
     /// contract alone rules out is refused now, before any rows are read.
     pub fn new(names: &[String], contract: &Contract, options: &'a Options) -> Result<Self> {
-        contract.check()?;
-        let manifest = unfilled(contract);
+        let manifest = unfilled(contract)?;
         let plan = Plan::new(contract, &manifest, &[], options)?;
         for name in names {
             let plugin = plugin::find(name)?;
@@ -86,12 +88,11 @@ impl<'a> Bundle<'a> {
                             .commands
                             .extend((kind != ScriptKind::Locate).then_some(command));
                     }
-                    if self.options.load == Load::File {
-                        let preparations = plugin.dialect.preparations(self.options);
-                        instructions
-                            .notes
-                            .extend(preparations.iter().map(|&line| line.to_owned()));
-                    }
+                    let (dialect, options) = (plugin.dialect, self.options);
+                    let copy = (options.load == Load::File && dialect.is_read_by_server(options))
+                        .then_some(&COPY_TO_SERVER);
+                    let notes = copy.into_iter().chain(dialect.preparations(options));
+                    instructions.notes = notes.map(|&line| line.to_owned()).collect();
                 }
                 Err(error) if error.kind() == ErrorKind::Unsupported && !self.are_required => {
                     let reason = error.to_string();

@@ -47,8 +47,7 @@ pub fn record(
     contract: &Contract,
     options: &Options,
 ) -> Result<RecordScript> {
-    contract.check()?;
-    let manifest = unfilled(contract);
+    let manifest = unfilled(contract)?;
     let plan = Plan::new(contract, &manifest, &[], options)?;
     let scripts = Scripts::of_kinds(dialect, &plan, &[ScriptKind::Record])?;
     Ok(RecordScript {
@@ -62,7 +61,9 @@ pub fn record(
 }
 
 /// A manifest that agrees with the contract, for before any rows are counted.
-fn unfilled(contract: &Contract) -> Manifest {
+fn unfilled(contract: &Contract) -> Result<Manifest> {
+    // A fingerprint relies on the key's positions.
+    contract.check()?;
     let entries = contract.tables.iter().map(|table| {
         let entry = Entry {
             file: None,
@@ -77,7 +78,7 @@ fn unfilled(contract: &Contract) -> Manifest {
         };
         (table.id.clone(), entry)
     });
-    Manifest {
+    Ok(Manifest {
         tables: entries.collect(),
-    }
+    })
 }

@@ -136,14 +136,10 @@ pub trait Loading: Quoting + Types + Flow {
         false
     }
 
-    /// What a receiver must do before a script can read the CSVs, beyond unzipping them.
-    fn preparations(&self, options: &Options) -> &'static [&'static str] {
-        match self.is_read_by_server(options) {
-            true => {
-                &["Copy the CSVs to the server, and say where they are in what is marked EDIT."]
-            }
-            false => &[],
-        }
+    /// What a receiver must know to run the scripts, beyond unzipping the CSVs and copying them to
+    /// a server that reads them.
+    fn preparations(&self, _options: &Options) -> &'static [&'static str] {
+        &[]
     }
 
     /// How statements refer to the temporary table with this plain name.
