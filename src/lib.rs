@@ -23,6 +23,7 @@ pub mod paths;
 pub mod plugin;
 pub mod roundtrip;
 mod scan;
+mod script_marks;
 pub mod sql;
 pub mod syntax;
 pub mod table;

@@ -150,7 +150,7 @@ fn altered_line(AlteredFile { file, state }: &AlteredFile) -> String {
         FileState::Changed => format!(
             "note: {file} differs from SHA256SUMS; unless you changed it, get it again before you use it\n"
         ),
-        FileState::CutShort => format!("FAIL: {file} is empty or ends inside a line\n"),
+        FileState::CutShort => format!("FAIL: {file} is cut short: it lacks its end\n"),
         FileState::Outside => format!(
             "note: {file} is not read: it is a link or a name that leads out of the delivery, a pipe or a device\n"
         ),

@@ -11,7 +11,7 @@ use super::file_hash::FileHash;
 use crate::manifest::{self, Entry, Manifest};
 use crate::paths::path_inside;
 use crate::table::Watcher;
-use crate::{Error, Result, contract};
+use crate::{Error, Result, contract, script_marks};
 
 pub(super) const CHECKSUMS: &str = "SHA256SUMS";
 
@@ -19,7 +19,7 @@ pub(super) const CHECKSUMS: &str = "SHA256SUMS";
 const FIRST: &str = contract::FILE_NAME;
 const LAST: &str = manifest::FILE_NAME;
 
-/// How much of it is read, which is as much as a manifest may hold.
+/// How much of it, or of a script's end, is read, which is as much as a manifest may hold.
 const SIZE_LIMIT: u64 = 16 << 20;
 
 /// A file that is not as `SHA256SUMS` lists it.
@@ -153,7 +153,7 @@ fn state_of(
         return Ok(None);
     }
     let is_cut =
-        name.ends_with(".sql") && !ends_a_line(&path).map_err(|error| Error::io(&path, &error))?;
+        name.ends_with(".sql") && is_cut_script(&path).map_err(|error| Error::io(&path, &error))?;
     Ok(Some(if is_cut {
         FileState::CutShort
     } else {
@@ -161,10 +161,18 @@ fn state_of(
     }))
 }
 
-fn ends_a_line(path: &Path) -> io::Result<bool> {
-    let (mut file, mut end) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
-    file.read_to_end(&mut end)?;
-    // An editor may have saved it as UTF-16.
-    Ok(matches!(end[..], [_, b'\n'] | [b'\n', 0]))
+fn is_cut_script(path: &Path) -> io::Result<bool> {
+    let (mut file, mut start, mut end) = (File::open(path)?, Vec::new(), Vec::new());
+    let first_line = format!("-- {}", script_marks::START);
+    (file.by_ref().take(first_line.len() as u64)).read_to_end(&mut start)?;
+    // A receiver may have added lines of their own.
+    let tail = file.metadata()?.len().saturating_sub(SIZE_LIMIT);
+    file.seek(SeekFrom::Start(tail))?;
+    file.take(SIZE_LIMIT).read_to_end(&mut end)?;
+    if start == first_line.as_bytes() {
+        let last_line = format!("\n-- {}", script_marks::END);
+        return Ok(memchr::memmem::rfind(&end, last_line.as_bytes()).is_none());
+    }
+    // It has no marks, or an editor has saved it as UTF-16.
+    Ok(!matches!(end[..], [.., b'\n'] | [.., b'\n', 0]))
 }

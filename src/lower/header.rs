@@ -2,6 +2,7 @@
 
 use crate::model::Plan;
 use crate::plugin::{Comment, Dialect, Load, Options, Script, ScriptKind, Sql, Structure};
+use crate::script_marks;
 
 const DIGEST: &str = "The digest is compact and probabilistic. It detects accidental corruption, but \
     collisions and cancelling changes are possible, so it is neither an exact comparison nor a \
@@ -45,7 +46,7 @@ pub(super) fn header(dialect: &dyn Dialect, plan: &Plan<'_>, script: Script<'_>)
     let lines = lines
         .into_iter()
         .filter_map(|(label, text)| Some(Comment::hanging(label, &text?)));
-    let opening = [Comment::new(purpose(script.kind)), Comment::new("")];
+    let opening = [script_marks::START, "", purpose(script.kind), ""].map(Comment::new);
     Sql::lines(opening.into_iter().chain(lines).map(Sql::from))
 }
 
@@ -53,19 +54,19 @@ fn purpose(kind: ScriptKind) -> &'static str {
     match kind {
         ScriptKind::Import => {
             "Creates the tables from the delivery, and keeps them only if every one matches the \
-             manifest. It replaces nothing: if a table exists, it stops. Written by sql-check."
+             manifest. It replaces nothing: if a table exists, it stops."
         }
         ScriptKind::Check => {
             "Holds the loaded tables against the manifest. It prints a row for each table and check, \
-             then raises an error unless all of them pass. It only reads. Written by sql-check."
+             then raises an error unless all of them pass. It only reads."
         }
         ScriptKind::Locate => {
             "Compares the loaded tables with a temporary copy of the delivery, cell by cell, and \
-             raises an error if they differ. It changes nothing that lasts. Written by sql-check."
+             raises an error if they differ. It changes nothing that lasts."
         }
         ScriptKind::Record => {
             "Prints the manifest of the tables as JSON, against which a copy of them can be checked \
-             on any engine. It only reads. Written by sql-check."
+             on any engine. It only reads."
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use crate::plugin::{Capture, Comment, Dialect, Script, ScriptKind, Sql, Staging, Variable, sql};
+use crate::script_marks;
 
 /// A stretch of a script that can be validated alone.
 #[derive(Clone, Debug)]
@@ -171,6 +172,7 @@ impl<'a> Writer<'a> {
     pub fn finish(mut self) -> Vec<Section<'a>> {
         self.end_block();
         self.outside.push(self.dialect.close(self.script));
+        self.outside.push(Comment::new(script_marks::END).into());
         self.end_section();
         self.sections
     }

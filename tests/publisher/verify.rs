@@ -124,9 +124,21 @@ fn a_missing_file_is_a_difference() {
 fn a_script_that_is_cut_short_fails() {
     let (folder, name) = (exported(), "delivery/sql/postgres/check_loaded_digest.sql");
     let script = folder.read(name);
-    for length in [0, script.find("SELECT").unwrap() + 3] {
+    let line_ends = script.trim_end().match_indices('\n').map(|(at, _)| at + 1);
+    for length in [0, 9].into_iter().chain(line_ends.step_by(20)) {
         let ran = folder.write(name, &script[..length]).run("verify");
         ran.exits(1, &["FAIL: `sql/postgres/check_loaded_digest.sql`"]);
+    }
+    let (all_but_the_end, _) = script.trim_end().rsplit_once('\n').unwrap();
+    folder
+        .write(name, all_but_the_end)
+        .run("verify")
+        .exits(1, &["cut short"]);
+    for edited in [script.replace('\n', "\r\n"), format!("{script}SELECT 1;")] {
+        assert_eq!(
+            altered(folder.write(name, edited), 0)[0]["state"],
+            "changed"
+        );
     }
 }
 
