@@ -14,7 +14,7 @@ mod tree;
 pub use client::{Client, Command, Effect, Place, Quote, Reach, Variable};
 pub use finding::{Finding, Verdict};
 pub use grammar::Grammar;
-pub use read::{Change, TableStatement};
+pub use read::{Change, Object, TableStatement};
 pub use sqlparser;
 
 pub(crate) use finding::Tally;

@@ -9,7 +9,8 @@ use crate::{ErrorKind, Result};
 
 /// The `CREATE TABLE` and `ALTER TABLE` statements of a script or dump, in order, with each
 /// `DROP` of a table, schema or database, `RENAME TABLE`, `CREATE TYPE` and `CREATE DOMAIN` that the
-/// stock parser can read, and whatever chooses a schema or a database. Routines' bodies are left out.
+/// stock parser can read, each `SELECT ... INTO`, and whatever renames, moves or chooses a table,
+/// a schema or a database. Routines' bodies are left out.
 ///
 /// The trees hold columns, types, nullability and keys. Clauses that the stock parser lacks and that
 /// say nothing of those, such as storage options, are read and left out, and so is an `ALTER TABLE`

@@ -61,12 +61,24 @@ impl<'a> Catalog<'a> {
         let DataType::Custom(name, _) = declared else {
             return declared;
         };
+        (self.find_type(name)).map_or(declared, |place| &self.types[place].1)
+    }
+
+    pub fn find_type(&self, name: &ObjectName) -> Option<usize> {
         let name = self.naming.qualified(name);
-        let is_named = |(each, _): &&(Name, DataType)| self.naming.refers_to(each, &name);
-        self.types
-            .iter()
-            .rfind(is_named)
-            .map_or(declared, |(_, base)| base)
+        (self.types.iter()).rposition(|(each, _)| self.naming.refers_to(each, &name))
+    }
+
+    /// The table whose primary key has this name.
+    pub fn find_key(&self, name: &ObjectName) -> Option<usize> {
+        let name = self.written(name);
+        self.tables.iter().rposition(|table| {
+            let key = Name {
+                name: name.name.clone(),
+                ..table.name.clone()
+            };
+            table.has_key_named(self.naming, &name.name) && self.naming.refers_to(&key, &name)
+        })
     }
 
     /// The name, in the database and the schema that the script has chosen unless it has its own.

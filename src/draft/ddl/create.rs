@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use sqlparser::ast::{
-    ColumnDef, CreateTable, CreateTableLikeKind, DataType, HiveDistributionStyle, Ident, ObjectName,
+    ColumnDef, ColumnOption, CreateTable, CreateTableLikeKind, DataType, HiveDistributionStyle,
+    Ident, ObjectName,
 };
 
 use super::catalog::Catalog;
 use super::definition::Definition;
 use crate::error::shown;
+
+pub(super) const MADE_BY_QUERY: &str = "a query makes it, so its types are not written down";
 
 impl Catalog<'_> {
     pub fn create(&mut self, file: &Path, line: u64, create: &CreateTable, fault: Option<String>) {
@@ -21,7 +24,7 @@ impl Catalog<'_> {
         table.is_partition = create.partition_of.is_some();
         self.fill(&mut table, create);
         if create.query.is_some() {
-            table.fault = Some("a query makes it, so its types are not written down".into());
+            table.fault = Some(MADE_BY_QUERY.into());
         }
         self.settle_types(&mut table.fields);
         let is_namesake = |earlier: &Definition| {
@@ -43,10 +46,14 @@ impl Catalog<'_> {
         for parent in create.inherits.iter().flatten() {
             self.copy(parent, table, false);
         }
-        match &create.like {
-            Some(CreateTableLikeKind::Plain(like)) => self.copy(&like.name, table, true),
-            Some(CreateTableLikeKind::Parenthesized(like)) => self.copy(&like.name, table, false),
-            None => {}
+        if let Some(like) = &create.like {
+            let (CreateTableLikeKind::Plain(model) | CreateTableLikeKind::Parenthesized(model)) =
+                like;
+            self.copy(
+                &model.name,
+                table,
+                matches!(like, CreateTableLikeKind::Plain(_)),
+            );
         }
         let partitions = match &create.hive_distribution {
             HiveDistributionStyle::PARTITIONED { columns } => &columns[..],
@@ -54,7 +61,11 @@ impl Catalog<'_> {
         };
         for column in create.columns.iter().chain(partitions) {
             match self.model(column) {
-                Some(model) => self.copy(&model, table, false),
+                Some(model) => {
+                    let mut options = column.options.iter().map(|each| &each.option);
+                    let with_key = options.any(|each| matches!(each, ColumnOption::PrimaryKey(_)));
+                    self.copy(&model, table, with_key);
+                }
                 None => table.add_column(self.naming, column),
             }
         }

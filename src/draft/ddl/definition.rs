@@ -62,7 +62,7 @@ impl Definition {
         error.at(place).in_file(&self.file)
     }
 
-    fn find(&self, naming: Naming, name: &str) -> Option<usize> {
+    pub fn find(&self, naming: Naming, name: &str) -> Option<usize> {
         let is_named = |field: &Field| naming.is_same(&field.name, name);
         self.fields.iter().position(is_named)
     }
@@ -237,7 +237,7 @@ impl Definition {
         self.name.name = name;
     }
 
-    fn rename(&mut self, naming: Naming, old: &Ident, new: &Ident) -> Option<usize> {
+    pub fn rename(&mut self, naming: Naming, old: &Ident, new: &Ident) -> Option<usize> {
         let position = self.position(naming, old)?;
         let old = std::mem::replace(&mut self.fields[position].name, naming.read(new));
         for part in self.key.iter_mut().filter(|part| **part == old) {

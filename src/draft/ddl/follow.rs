@@ -8,6 +8,7 @@ use sqlparser::ast::{
 };
 
 use super::catalog::Catalog;
+use super::create::MADE_BY_QUERY;
 use super::definition::Definition;
 use super::naming::Name;
 use crate::syntax::{Change, TableStatement};
@@ -42,12 +43,9 @@ impl Catalog<'_> {
                     ));
                 }
             }
-            Change::Move(name, schema) => {
-                if let Some(place) = self.find(&name) {
-                    self.tables[place].name.schema = Some(naming.read(&schema));
-                    self.take_name(place);
-                }
-            }
+            Change::SelectInto(head) => self.create(file, line, &head, Some(MADE_BY_QUERY.into())),
+            Change::Move(object, schema) => _ = self.move_to(&object, naming.read(&schema)),
+            Change::Rename(objects, name) => self.rename(&objects, &name),
             Change::Database(name) => self.connect(Some(naming.read(&name))),
             Change::SearchPath { schemas, is_local } => {
                 self.path = schemas.iter().map(|name| naming.read(name)).collect();
@@ -129,7 +127,7 @@ impl Catalog<'_> {
     }
 
     /// Forgets a dropped table whose name this one has taken.
-    fn take_name(&mut self, place: usize) {
+    pub fn take_name(&mut self, place: usize) {
         if self.tables[place].is_temporary {
             return;
         }

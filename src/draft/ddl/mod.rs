@@ -5,6 +5,7 @@ mod create;
 mod definition;
 mod follow;
 mod naming;
+mod rename;
 mod types;
 
 use std::fs::File;

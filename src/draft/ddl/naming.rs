@@ -52,6 +52,12 @@ impl Naming {
         left == right || self.ignores_case && left.to_lowercase() == right.to_lowercase()
     }
 
+    pub fn replace(self, name: &mut Option<String>, old: &str, new: &str) {
+        if let Some(name) = name.as_mut().filter(|name| self.is_same(name, old)) {
+            new.clone_into(name);
+        }
+    }
+
     /// A name with no schema or database may be in any.
     pub fn may_be_same(self, left: Option<&str>, right: Option<&str>) -> bool {
         (left.zip(right)).is_none_or(|(left, right)| self.is_same(left, right))

@@ -20,8 +20,12 @@ pub enum Change {
     UnreadCreate(Box<CreateTable>),
     /// Changes this table's columns or keys in a form that the stock parser lacks.
     UnreadAlter(ObjectName),
-    /// Moves the table to the schema.
-    Move(ObjectName, Ident),
+    /// Makes a table from a query, with `SELECT ... INTO`. The tree holds only its name and kind.
+    SelectInto(Box<CreateTable>),
+    /// Moves a table or a type to the schema.
+    Move(Object, Ident),
+    /// Gives this name to the first of the objects that exists.
+    Rename(Vec<Object>, Ident),
     /// Chooses a database that holds schemas.
     Database(Ident),
     /// Chooses where names are looked up.
@@ -33,4 +37,23 @@ pub enum Change {
     },
     /// Commits or rolls back.
     EndTransaction,
+}
+
+/// What a statement moves or renames.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Object {
+    /// A table.
+    Table(ObjectName),
+    /// A column of a table.
+    Column(ObjectName, Ident),
+    /// An index of a table.
+    Index(ObjectName, Ident),
+    /// A constraint or an index, by its schema and not by its table.
+    Constraint(ObjectName),
+    /// A type.
+    Type(ObjectName),
+    /// A schema.
+    Schema(Ident),
+    /// A database that holds schemas.
+    Database(Ident),
 }

@@ -56,6 +56,12 @@ impl<'a> Matcher<'a> {
         } else {
             self.report_failure(start, findings);
             self.skip_failed(start);
+            // The query may be valid all the same, and its table must not go unnoticed.
+            if self.context.reader.purpose == Purpose::Tables
+                && let Some(change) = self.selected_into(start)
+            {
+                self.keep(start, change);
+            }
         }
         self.marks.truncate(marks);
         self.failure.restart(self.at);

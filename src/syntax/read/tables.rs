@@ -1,7 +1,7 @@
 //! Keeps the stock parser's trees of table definitions.
 
-use sqlparser::ast::ObjectName;
 use sqlparser::ast::helpers::stmt_create_table::CreateTableBuilder;
+use sqlparser::ast::{Ident, ObjectName};
 use sqlparser::tokenizer::Token;
 
 use super::matcher::{Mark, Matcher};
@@ -33,14 +33,19 @@ impl Matcher<'_> {
     pub fn keep_if_about_tables(&mut self, start: usize, marks: usize) {
         let is_drop = self.is_one_of(start, &["DROP", "RENAME"])
             && self.is_one_of(start + 1, &["TABLE", "TEMPORARY", "SCHEMA", "DATABASE"]);
-        if let Some(change) = self.chosen_namespace(start).or_else(|| self.moved(start)) {
+        let change = (self.chosen_namespace(start))
+            .or_else(|| self.moved_or_renamed(start))
+            .or_else(|| self.selected_into(start));
+        if let Some(change) = change {
             self.keep(start, change);
         } else if is_drop || self.is_table_statement(start) || self.is_type_statement(start) {
             self.keep_table(start, marks);
+        } else {
+            self.keep_if_rename_call(start);
         }
     }
 
-    fn keep(&mut self, start: usize, change: Change) {
+    pub fn keep(&mut self, start: usize, change: Change) {
         let line = self.location(start).line;
         self.tally.tables.push(TableStatement { line, change });
     }
@@ -74,12 +79,12 @@ impl Matcher<'_> {
     }
 
     /// The table that a table statement is about, and the place after its name.
-    fn subject(&self, start: usize) -> Option<(ObjectName, usize)> {
+    pub fn subject(&self, start: usize) -> Option<(ObjectName, usize)> {
         let is_before_name = |index| self.is_one_of(index, &["IF", "NOT", "EXISTS", "ONLY"]);
         self.name_at((self.word_table(start)? + 1..self.length).find(|&at| !is_before_name(at))?)
     }
 
-    fn name_at(&self, mut index: usize) -> Option<(ObjectName, usize)> {
+    pub fn name_at(&self, mut index: usize) -> Option<(ObjectName, usize)> {
         let mut parts = Vec::new();
         while let Token::Word(word) = self.token(index) {
             parts.push(word.to_ident(self.parser.token_at(index).span));
@@ -87,16 +92,13 @@ impl Matcher<'_> {
                 return Some((parts.into(), index + 1));
             }
             index += 2;
+            // `database..table` leaves out the schema.
+            if *self.token(index) == Token::Period {
+                parts.push(Ident::new(""));
+                index += 1;
+            }
         }
         None
-    }
-
-    /// Reads `ALTER TABLE ... SET SCHEMA`, which the stock parser lacks.
-    fn moved(&self, start: usize) -> Option<Change> {
-        let (table, next) = self.subject(start)?;
-        let schema = self.name_at(next + 2)?.0.0.pop()?.as_ident()?.clone();
-        (self.is_one_of(next, &["SET"]) && self.is_one_of(next + 1, &["SCHEMA"]))
-            .then_some(Change::Move(table, schema))
     }
 
     /// Keeps the head of a table statement that has no tree, so that it spoils no other table.
@@ -136,7 +138,7 @@ impl Matcher<'_> {
         self.failure.is_fatal
             || (start..self.length)
                 .take_while(is_in_statement)
-                .any(|index| self.is_table_statement(index))
+                .any(|index| self.is_table_statement(index) || self.rename_call(index).is_some())
     }
 
     /// Has the stock parser read the statement just matched, less what the grammar hides from it.

@@ -1,6 +1,7 @@
 //! `init --dialect`, from `CREATE TABLE` statements.
 
 mod names;
+mod renames;
 mod statements;
 mod types;
 

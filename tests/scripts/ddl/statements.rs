@@ -132,6 +132,17 @@ fn like_puts_another_tables_columns_where_it_stands() {
             "(x int, LIKE public.t, y int, like date, PRIMARY KEY (b))",
             "n(x int32?, a int32, b string key, y int32?, d date)",
         ),
+        ("(LIKE t, x int)", "n(a int32, b string?, x int32?)"),
+        ("(LIKE t INCLUDING ALL)", "n(a int32 key, b string?)"),
+        ("(LIKE t INCLUDING DEFAULTS)", "n(a int32, b string?)"),
+        (
+            "(LIKE t INCLUDING ALL EXCLUDING COMMENTS EXCLUDING INDEXES)",
+            "n(a int32, b string?)",
+        ),
+        (
+            "(LIKE date INCLUDING ALL, LIKE t EXCLUDING ALL INCLUDING INDEXES EXCLUDING STORAGE)",
+            "n(d date, a int32 key, b string?)",
+        ),
         ("(LIKE t) INHERITS (date)", "n(d date, a int32, b string?)"),
         ("(x int, \"like\" date)", "n(x int32?, like date?)"),
     ] {
@@ -151,6 +162,7 @@ fn like_puts_another_tables_columns_where_it_stands() {
 fn a_copy_has_the_key_only_if_the_engine_copies_it() {
     for (dialect, copy, expected) in [
         ("mysql", "; CREATE TABLE n LIKE t", "n(a int32 key)"),
+        ("mysql", "; CREATE TABLE n (LIKE t)", "n(a int32 key)"),
         ("postgres", "; CREATE TABLE n () INHERITS (t)", "n(a int32)"),
         (
             "postgres",
@@ -178,5 +190,77 @@ fn a_key_is_dropped_by_the_name_that_it_has_by_then() {
              ALTER TABLE u DROP CONSTRAINT {name};"
         );
         assert_drafts("--dialect postgres", script, &["u(a int32)"]);
+    }
+}
+
+#[test]
+fn select_into_makes_a_table_whose_columns_are_not_known() {
+    for (dialect, query) in [
+        ("mssql2022", "SELECT x INTO n FROM t"),
+        (
+            "mssql2022",
+            "IF 1 = 1 SELECT (SELECT 1) AS y INTO [dbo].[n] FROM t UNION SELECT 2",
+        ),
+        (
+            "mssql2022",
+            "WITH c AS (SELECT x FROM t) SELECT * INTO n FROM c",
+        ),
+        (
+            "mssql2022",
+            "SELECT * INTO n FROM OPENROWSET(BULK 'f', FORMATFILE = 'g') AS r",
+        ),
+        ("mssql2022", "SELECT * INTO n FROM t unheard of"),
+        (
+            "mssql2022",
+            "CREATE TABLE n (y int); DROP TABLE n; SELECT x INTO n FROM t",
+        ),
+        ("postgres", "SELECT x AS into INTO UNLOGGED TABLE n FROM t"),
+        ("postgres", "(SELECT x INTO n FROM t) UNION SELECT 2"),
+        (
+            "postgres",
+            "WITH c AS (INSERT INTO t VALUES (1) RETURNING x) SELECT x INTO n FROM c",
+        ),
+    ] {
+        let script = format!("CREATE TABLE t (x int);\n{query};");
+        let options = format!("--dialect {dialect}");
+        assert_refused(
+            &options,
+            &script,
+            &["line 2, table `n`", "a query makes it"],
+        );
+        assert_drafts(&format!("{options} --table t"), script, &["t(x int32?)"]);
+    }
+}
+
+#[test]
+fn any_other_into_makes_no_lasting_table() {
+    for (dialect, query) in [
+        ("mssql2022", "SELECT x INTO #n FROM t"),
+        ("mssql2022", "SELECT x INTO tempdb..#n FROM t"),
+        ("mssql2022", "SELECT x FROM t INSERT INTO n SELECT 1"),
+        (
+            "mssql2022",
+            "WITH c AS (SELECT x FROM t) DELETE FROM c OUTPUT deleted.x INTO n",
+        ),
+        (
+            "mssql2022",
+            "GO\nCREATE PROCEDURE p AS SELECT x INTO n FROM t",
+        ),
+        ("postgres", "SELECT x INTO TEMP n FROM t"),
+        (
+            "postgres",
+            "WITH c AS (SELECT 1) INSERT INTO n SELECT * FROM c",
+        ),
+        (
+            "postgres",
+            "DO $$ DECLARE n int; BEGIN SELECT x INTO n FROM t; END $$",
+        ),
+        (
+            "mysql",
+            "SELECT x INTO @n FROM t; SELECT x FROM t INTO OUTFILE 'n'",
+        ),
+    ] {
+        let script = format!("CREATE TABLE t (x int);\n{query};");
+        assert_drafts(&format!("--dialect {dialect}"), script, &["t(x int32?)"]);
     }
 }
