@@ -97,19 +97,24 @@ fn rules(
         // A check leaves this to the digest. A record would be of values that no copy can hold.
         if writer.script.kind == ScriptKind::Record {
             let what = format!("a value that {} cannot", column.data_type);
-            misfits(relation, position).for_each(|is_misfit| rule(is_misfit, &what));
+            let misfits = misfits(relation, position, &types[position].name);
+            misfits.for_each(|is_misfit| rule(is_misfit, &what));
         }
     }
     (!rules.is_empty()).then(|| ("broken_rule", Sql::case(rules, None)))
 }
 
 /// The ways in which a value of a wider column may not fit the declared type.
-fn misfits(relation: &Relation<'_>, position: usize) -> impl Iterator<Item = Sql> {
+fn misfits(
+    relation: &Relation<'_>,
+    position: usize,
+    type_name: &Sql,
+) -> impl Iterator<Item = Sql> + use<> {
     let (dialect, data_type) = (relation.dialect, relation.columns[position].data_type);
     let column = relation.column(position);
     let narrowed = dialect.narrow(&column, data_type);
     let Narrowed { value, is_lossless } = narrowed.unwrap_or(Narrowed::always(column));
-    let is_too_large = match data_type {
+    let is_outside = match data_type {
         DataType::Bool => {
             let (text, no, yes) = (
                 relation.text(position),
@@ -118,6 +123,11 @@ fn misfits(relation: &Relation<'_>, position: usize) -> impl Iterator<Item = Sql
             );
             Some(sql!("{text} NOT IN ({no}, {yes})", text, no, yes))
         }
+        DataType::Float32 => Some(sql!(
+            "{value} <> CAST({value} AS {type_name})",
+            value,
+            type_name
+        )),
         _ => data_type.exact_range().map(|(scale, range)| {
             // A decimal's bounds are all nines, so its fraction needs no leading zeros.
             let one = 10_i128.pow(scale.into());
@@ -132,5 +142,5 @@ fn misfits(relation: &Relation<'_>, position: usize) -> impl Iterator<Item = Sql
         }),
     };
     let is_rounded = is_lossless.map(|is_lossless| sql!("NOT ({is_lossless})", is_lossless));
-    is_rounded.into_iter().chain(is_too_large)
+    is_rounded.into_iter().chain(is_outside)
 }

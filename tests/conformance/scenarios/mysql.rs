@@ -15,6 +15,7 @@ pub const SCENARIOS: &[Scenario] = scenarios![
     values_outside_the_format_never_pass,
     another_tools_types_pass_only_if_they_keep_the_values,
     float_bits_are_exact,
+    a_reserved_character_is_found_in_any_character_set,
     a_row_past_max_allowed_packet_is_no_pass,
     local_infile_off_names_the_cure,
     a_forced_client_creates_no_table_from_a_bad_csv,
@@ -157,6 +158,35 @@ fn float_bits_are_exact(db: &Database<'_>) {
     let scripts = delivery.scripts(&[]);
     db.run(&scripts.import).succeeded();
     db.run(&scripts.check).passed(&fixtures);
+}
+
+fn a_reserved_character_is_found_in_any_character_set(db: &Database<'_>) {
+    let names = ["old", "wide", "narrow", "plain"];
+    let mut words = Fixture::new("words", 1);
+    for name in names {
+        words = words.column(name, "string", &["é"]);
+    }
+    db.execute(
+        "SET NAMES utf8mb4;
+         CREATE TABLE words (old text CHARSET latin1, wide text CHARSET utf16,
+             narrow text COLLATE utf8mb4_unicode_ci, plain text COLLATE utf8mb4_general_ci);
+         INSERT INTO words VALUES ('é', 'é', 'é', 'é');",
+    );
+    let fixtures = [words];
+    let delivery = db.deliver(&fixtures);
+    let scripts = delivery.scripts(&["--structure", "compatible"]);
+    db.run(&scripts.check).passed(&fixtures);
+    for (name, code) in names.into_iter().zip([0, 31, 0, 31]) {
+        db.execute(&format!(
+            "UPDATE words SET old = 'a', wide = NULL, narrow = 'a', plain = 'a';
+             UPDATE words SET {name} = CHAR(97, {code} USING ascii);"
+        ));
+        let run = db.run(&scripts.check).failed();
+        assert!(run.checks("words", "FAIL").contains(&"reserved_characters"));
+    }
+    db.execute("UPDATE words SET plain = 'a';");
+    let run = db.run(&scripts.check).failed();
+    assert!(run.checks("words", "pass").contains(&"reserved_characters"));
 }
 
 /// The tests' servers take 4 MiB.

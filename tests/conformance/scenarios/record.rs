@@ -75,22 +75,30 @@ pub fn a_recorded_manifest_checks_a_copy(db: &Database<'_>) {
                 Fixture::new(&name, 1).column("size", "int32", &[value]),
             )
         });
+    let mut double = Fixture::new("tenth", 1).column("ratio", "float64", &["0.1"]);
     let older = Fixture::new("grown", 1).numbered();
     db.fill(&[older.clone().column("added", "int32", &["5"])]);
-    db.fill(&[repeated.clone(), reserved.clone(), finer.clone()]);
+    db.fill(&[
+        repeated.clone(),
+        reserved.clone(),
+        finer.clone(),
+        double.clone(),
+    ]);
     db.fill(&larger.clone().map(|(_, fixture)| fixture));
     for (kind, fixture) in &mut larger {
         fixture.retype("size", kind, str::to_owned);
     }
     finer.retype("price", "decimal(9,2)", |_| "1.13".into());
+    double.retype("ratio", "float32", |_| "0.5".into());
     let mut faults = vec![
+        (double, "ratio holds a value"),
         (finer, "price holds a value"),
         (older, "or the contract excludes. Actual: added"),
         (repeated, "key does not hold"),
         (reserved, "U+001F"),
     ];
     faults.extend(larger.map(|(_, fixture)| (fixture, "size holds a value")));
-    for (fixture, words) in &faults[..if db.engine.is_slow() { 2 } else { faults.len() }] {
+    for (fixture, words) in &faults[..if db.engine.is_slow() { 3 } else { faults.len() }] {
         let run = record(db, &db.deliver(std::slice::from_ref(fixture)))
             .failed()
             .says(words);
