@@ -60,8 +60,7 @@ pub fn digest_of_csv(table: &Table, file: &str) -> String {
     let reader = format!(
         "read_csv('{file}', header = true, auto_detect = false, delim = ',', quote = '\"', escape = '\"', \
          columns = {{{types}}}, force_not_null = [{not_null}], parallel = {parallel})",
-        // The parallel reader fails on this table's line breaks.
-        parallel = table.name != "letters",
+        parallel = is_read_in_parallel(file),
     );
     digest(
         table.columns.iter().zip(table.null_rules()).map(text),
@@ -69,12 +68,17 @@ pub fn digest_of_csv(table: &Table, file: &str) -> String {
     )
 }
 
+/// The parallel reader fails on the line breaks in this table's cells.
+fn is_read_in_parallel(file: &str) -> bool {
+    !file.contains("letters")
+}
+
 /// Less than `init` does: each column's type from every row, its NULLs and its rough distinct count.
 pub fn survey(file: &str) -> String {
     let source = match file.ends_with(".csv") {
         true => format!(
             "read_csv('{file}', sample_size = -1, parallel = {})",
-            !file.contains("letters")
+            is_read_in_parallel(file)
         ),
         false => format!("'{file}'"),
     };

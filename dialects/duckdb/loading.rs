@@ -88,11 +88,30 @@ fn read_csv(staging: &Staging<'_>, path: &Sql, skips_header: &'static str) -> Sq
 
 impl Loading for DuckDb {
     fn create_staging(&self, staging: &Staging<'_>) -> Sql {
-        let columns = staging.columns.iter();
         sql!(
-            "CREATE OR REPLACE TEMPORARY TABLE {name} (\n    {columns}\n);",
+            "CREATE OR REPLACE TEMPORARY TABLE {name} (cells VARCHAR);",
             name = staging.name,
-            columns = Sql::list(columns.map(|name| sql!("{name} VARCHAR", name))),
+        )
+    }
+
+    // Each literal takes microseconds to bind, so a row is one: a JSON array of its cells.
+    fn row(&self, cells: &[Option<&str>]) -> Sql {
+        let cells = serde_json::Value::from(cells).to_string();
+        sql!("({cells})", cells = self.text(&cells))
+    }
+
+    fn gather_inserts(&self, staging: &Staging<'_>) -> Sql {
+        let columns = staging.columns.iter().zip(1_usize..);
+        let columns =
+            columns.map(|(name, place)| sql!("split.cells[{place}] AS {name}", place, name));
+        sql!(
+            r#"
+            CREATE OR REPLACE TEMPORARY TABLE {name} AS
+            SELECT
+                {columns}
+            FROM (SELECT from_json(cells, '["VARCHAR"]') AS cells FROM {name}) AS split;"#,
+            name = staging.name,
+            columns = Sql::list(columns),
         )
     }
 

@@ -103,7 +103,7 @@ pub(super) fn run(mut args: Args) -> Result<Outcome> {
         if found.tables_hold() {
             eprintln!("the tables hold, but another file looks cut short{nor_unpacked}");
             eprintln!(
-                "help: if you edited it, end it with a line break; if not, get it again, or write a script again with `sql-check --dialect D`"
+                "help: if you edited it, keep its last line and end it with a line break; if not, get it again, or write a script again with `sql-check --dialect D`"
             );
         } else {
             eprintln!("the files are not those that were exported{nor_unpacked}");

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::scripts::validate;
 use crate::contract::NullRule;
 use crate::paths::path_inside;
-use crate::plugin::{Dialect, Sql, Staging, sql};
+use crate::plugin::{Dialect, Sql, Staging};
 use crate::table::{DeliveredCsv, Unwatched};
 use crate::{Error, Result};
 
@@ -109,12 +109,8 @@ fn rows(dialect: &dyn Dialect, batch: &Batch, nulls: &[Option<&str>]) -> Sql {
     Sql::list(batch.ends.chunks(nulls.len()).map(|ends| {
         let cells = ends.iter().zip(nulls).map(|(&end, &null)| {
             let cell = &batch.text[std::mem::replace(&mut start, end)..end];
-            if null == Some(cell) {
-                sql!("NULL")
-            } else {
-                dialect.text(cell)
-            }
+            (null != Some(cell)).then_some(cell)
         });
-        sql!("({cells})", cells = Sql::join(cells, ","))
+        dialect.row(&cells.collect::<Vec<_>>())
     }))
 }

@@ -163,6 +163,16 @@ pub trait Loading: Quoting + Types + Flow {
         false
     }
 
+    /// One row for [`Loading::insert_rows`]. Only a column that is staged parsed has `None`.
+    fn row(&self, cells: &[Option<&str>]) -> Sql {
+        let literal =
+            |cell: &Option<&str>| cell.map_or_else(|| sql!("NULL"), |text| self.text(text));
+        sql!(
+            "({cells})",
+            cells = Sql::join(cells.iter().map(literal), ",")
+        )
+    }
+
     /// Adds rows of literals to the staging table. This stands outside any [`Flow::block`].
     fn insert_rows(&self, staging: &Staging<'_>, rows: &Sql) -> Sql {
         let insert = sql!(
@@ -178,7 +188,7 @@ pub trait Loading: Quoting + Types + Flow {
         Sql::default()
     }
 
-    /// What follows the last of them, where their rows are not yet under the staging table's name.
+    /// What follows the last of them, where their rows are not yet in the staging table's columns.
     fn gather_inserts(&self, _staging: &Staging<'_>) -> Sql {
         Sql::default()
     }

@@ -211,15 +211,12 @@ fn a_link_out_of_the_delivery_is_noted_if_no_table_needs_it() {
 }
 
 #[test]
-fn an_edited_script_with_no_last_line_break_is_told_its_cure() {
+fn a_script_with_no_marks_is_cut_only_if_it_ends_inside_a_line() {
     let (folder, name) = (exported(), "delivery/sql/postgres/import_csv.sql");
-    let edited = folder.read(name) + "\\echo done";
-    let ran = folder.write(name, &edited).run("verify --unpack");
+    let ran = folder.write(name, "SELECT 1").run("verify --unpack");
     let ran = ran.exits(1, &["the tables hold", "end it with a line break"]);
     assert!(!ran.messages.contains("do not load"), "{ran:?}");
-    folder
-        .write(name, edited + "\n")
-        .succeeds("verify --unpack");
+    folder.write(name, "SELECT 1\n").succeeds("verify --unpack");
 }
 
 #[test]
