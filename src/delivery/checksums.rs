@@ -95,12 +95,8 @@ pub(super) fn altered_files(
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
         .map(hash_and_name)
         .collect();
-    let own_state = if listed.is_empty() || !text.ends_with('\n') {
-        Some(FileState::CutShort)
-    } else if lacks_last_line(&listed, manifest) {
-        watcher.note(&format!(
-            "{CHECKSUMS} lacks its last line, which names {LAST}"
-        ));
+    let is_cut = listed.is_empty() || !text.ends_with('\n') || lacks_last_line(&listed, manifest);
+    let own_state = if is_cut {
         Some(FileState::CutShort)
     } else {
         listed.contains(&None).then_some(FileState::Malformed)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{DecoderResult, UTF_8};
 
 use crate::contract::Table;
-use crate::output::{Batch, Writer};
+use crate::output::{self, Batch, Writer};
 use crate::paths::path_inside;
 use crate::table::Watcher;
 use crate::table::csv::unzipped;
@@ -88,7 +88,8 @@ fn copy(source: &Path, id: &str, targets: &mut [Target], watcher: &dyn Watcher) 
             } else {
                 &utf16
             };
-            (target.writer.write_all(bytes)).map_err(|error| Error::io(&target.path, &error))?;
+            (target.writer.write_all(bytes))
+                .map_err(|error| output::failure(&target.path, &error))?;
         }
         if length == 0 {
             return Ok(());

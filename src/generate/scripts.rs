@@ -9,7 +9,7 @@ use super::inserts;
 use crate::lower::{self, Section};
 use crate::model::{Plan, ScriptKind};
 use crate::plugin::{Dialect, Script, Sql};
-use crate::{Error, ErrorKind, Result, roundtrip};
+use crate::{Error, ErrorKind, Result, output, roundtrip};
 
 /// Text by which a script that holds rows is known, even if its header is gone.
 pub const HOLDS_ROWS: &[&str] = &[lower::ROWS_TITLE];
@@ -88,7 +88,7 @@ impl<'a> Scripts<'a> {
             let written = parts
                 .iter()
                 .try_for_each(|part| output.write_all(part.as_bytes()));
-            written.map_err(|error| Error::io(kind.file_name(), &error))
+            written.map_err(|error| output::failure(kind.file_name(), &error))
         };
         // Scripts that hold rows hold the same ones, in sections of the same index.
         let longest = self

@@ -173,7 +173,7 @@ fn checksums_that_are_cut_at_any_line_end_fail() {
     let sums = folder.read(name);
     for (end, _) in sums.trim_end().match_indices('\n') {
         let ran = folder.write(name, &sums[..=end]).run("verify");
-        ran.exits(1, &["FAIL: `SHA256SUMS`", "lacks its last line"]);
+        ran.exits(1, &["FAIL: `SHA256SUMS`", "is cut short"]);
     }
 }
 
