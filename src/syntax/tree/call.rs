@@ -49,8 +49,10 @@ impl<'t> Parts<'t> {
         }
         self.keys(&function.within_group);
         self.exprs(function.filter.as_deref(), Wanted::Condition);
-        if let Some(WindowType::WindowSpec(window)) = &function.over {
-            self.window(window);
+        match &function.over {
+            Some(WindowType::WindowSpec(window)) => self.window(window),
+            Some(WindowType::NamedWindow(name)) => self.name(Role::First, name),
+            None => {}
         }
         let is_plain = role == Role::Value || function.name.0.len() > 1;
         self.form_if(
@@ -75,6 +77,9 @@ impl<'t> Parts<'t> {
     }
 
     pub(super) fn window(&mut self, window: &'t WindowSpec) {
+        if let Some(name) = &window.window_name {
+            self.name(Role::First, name);
+        }
         self.values(&window.partition_by);
         self.keys(&window.order_by);
     }

@@ -45,11 +45,16 @@ impl<'t> Parts<'t> {
 
     fn insert(&mut self, insert: &'t Insert) {
         self.form_if(insert.or.is_some(), "OR after INSERT");
+        self.form_if(insert.replace_into, "REPLACE INTO");
         self.form_if(insert.overwrite, "OVERWRITE");
         self.form_if(!insert.into && !insert.overwrite, "INSERT with no INTO");
         self.form_if(insert.has_table_keyword, "TABLE after INTO");
         if let TableObject::TableName(name) = &insert.table {
             self.object(Role::Table, name);
+        }
+        if let Some(alias) = &insert.table_alias {
+            self.name(Role::TableAlias, &alias.alias);
+            self.form_if(!alias.explicit, "an alias with no AS in INSERT");
         }
         self.objects(&insert.columns);
         self.form_if(insert.by_name, "BY NAME");
