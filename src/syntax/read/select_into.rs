@@ -5,6 +5,7 @@ use sqlparser::tokenizer::Token;
 
 use super::Change;
 use super::matcher::Matcher;
+use super::tokens::bare_text;
 
 impl Matcher<'_> {
     /// Reads `SELECT ... INTO`. Where that sets variables, the grammar's patch has taken it out.
@@ -25,7 +26,9 @@ impl Matcher<'_> {
         let verbs = ["SELECT", "INSERT", "UPDATE", "DELETE", "MERGE"];
         (outermost.find(|&index| self.is_one_of(index, &verbs)))
             .filter(|&verb| self.is_one_of(verb, &["SELECT"]))?;
-        let into = outermost.find(|&index| self.is_one_of(index, &["INTO"]))?;
+        // After a fault, the next statement may be among the tokens.
+        let into = (outermost.find(|&index| self.is_one_of(index, &["INTO", "INSERT"])))
+            .filter(|&index| self.is_one_of(index, &["INTO"]))?;
         // Any of these may also be the table's name.
         let is_modifier = |index| {
             self.is_one_of(
@@ -35,6 +38,11 @@ impl Matcher<'_> {
                 && !self.is_one_of(index + 1, &["FROM"])
         };
         let name = (into + 1..self.at).find(|&index| !is_modifier(index))?;
+        let is_file =
+            self.is_one_of(name, &["OUTFILE", "DUMPFILE"]) && !self.is_one_of(name + 1, &["FROM"]);
+        if is_file || bare_text(self.token(name)).is_some_and(|word| word.starts_with('@')) {
+            return None;
+        }
         let is_temporary = (into..name).any(|index| self.is_one_of(index, &["TEMP", "TEMPORARY"]));
         let head = CreateTableBuilder::new(self.name_at(name)?.0).temporary(is_temporary);
         Some(Change::SelectInto(Box::new(head.build())))
