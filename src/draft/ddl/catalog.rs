@@ -13,6 +13,8 @@ pub(super) struct Catalog<'a> {
     pub dialect: &'a dyn Dialect,
     pub naming: Naming,
     pub tables: Vec<Definition>,
+    /// How many tables have been made, which numbers the next.
+    pub made: usize,
     /// Enums, and other names for a type, each with what it stands for.
     pub types: Vec<(Name, DataType)>,
     /// The database that the script has chosen, and the schemas in which it looks for names.
@@ -28,6 +30,7 @@ impl<'a> Catalog<'a> {
             dialect,
             naming: Naming::new(dialect.abilities()),
             tables: Vec::new(),
+            made: 0,
             types: Vec::new(),
             database: None,
             path: Vec::new(),

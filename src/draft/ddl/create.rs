@@ -8,14 +8,15 @@ use sqlparser::ast::{
 };
 
 use super::catalog::Catalog;
-use super::definition::Definition;
+use super::definition::{Definition, Field};
 use crate::error::shown;
 
 pub(super) const MADE_BY_QUERY: &str = "a query makes it, so its types are not written down";
 
 impl Catalog<'_> {
     pub fn create(&mut self, file: &Path, line: u64, create: &CreateTable, fault: Option<String>) {
-        let mut table = Definition::new(self.placed(&create.name), file, line);
+        self.made += 1;
+        let mut table = Definition::new(self.made, self.placed(&create.name), file, line);
         table.fault = fault;
         table.is_temporary = create.temporary || self.dialect.is_temporary(&table.name.name);
         if table.is_temporary {
@@ -40,12 +41,14 @@ impl Catalog<'_> {
     }
 
     fn fill(&self, table: &mut Definition, create: &CreateTable) {
-        if let Some(parent) = &create.partition_of {
-            self.copy(parent, table, true);
+        for parent in (create.partition_of.iter()).chain(create.inherits.iter().flatten()) {
+            self.copy(parent, table, table.is_partition);
+            table
+                .parents
+                .extend(self.find(parent).map(|place| self.tables[place].id));
         }
-        for parent in create.inherits.iter().flatten() {
-            self.copy(parent, table, false);
-        }
+        let inherited = table.fields.iter_mut();
+        inherited.for_each(|field| field.is_own = false);
         if let Some(like) = &create.like {
             let (CreateTableLikeKind::Plain(model) | CreateTableLikeKind::Parenthesized(model)) =
                 like;
@@ -96,7 +99,13 @@ impl Catalog<'_> {
         };
         table.fault = table.fault.take().or(model.fault.clone());
         for field in &model.fields {
-            table.merge(self.naming, field.clone());
+            table.merge(
+                self.naming,
+                Field {
+                    is_own: true,
+                    ..field.clone()
+                },
+            );
         }
         if with_key && !model.key.is_empty() {
             table.key = model.key.clone();

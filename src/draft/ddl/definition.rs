@@ -13,6 +13,10 @@ use crate::error::shown;
 
 #[derive(Clone)]
 pub(super) struct Definition {
+    /// Stays the same when its name or its place in the catalog changes.
+    pub id: usize,
+    /// The ids of the tables that it inherits from, or is a partition of.
+    pub parents: Vec<usize>,
     pub name: Name,
     pub file: PathBuf,
     pub line: u64,
@@ -38,11 +42,15 @@ pub(super) struct Field {
     pub name: String,
     pub declared: DataType,
     pub is_nullable: bool,
+    /// It is not only inherited, so it stays when a parent drops it.
+    pub is_own: bool,
 }
 
 impl Definition {
-    pub fn new(name: Name, file: &Path, line: u64) -> Self {
+    pub fn new(id: usize, name: Name, file: &Path, line: u64) -> Self {
         Self {
+            id,
+            parents: Vec::new(),
             name,
             file: file.to_owned(),
             line,
@@ -86,7 +94,10 @@ impl Definition {
     /// Adds a column. One that is inherited or declared twice keeps its first place.
     pub fn merge(&mut self, naming: Naming, field: Field) {
         match self.find(naming, &field.name) {
-            Some(position) => self.fields[position].is_nullable &= field.is_nullable,
+            Some(position) => {
+                self.fields[position].is_nullable &= field.is_nullable;
+                self.fields[position].is_own |= field.is_own;
+            }
             None => self.fields.push(field),
         }
     }
@@ -112,6 +123,7 @@ impl Definition {
             is_nullable: !options.contains(&ColumnOption::NotNull) && !self.key.contains(&name),
             name,
             declared: declared.clone(),
+            is_own: true,
         }
     }
 
@@ -142,6 +154,9 @@ impl Definition {
         use AlterTableOperation as Alter;
         match operation {
             Alter::AddConstraint { constraint, .. } => self.add_constraint(naming, constraint),
+            // With `IF NOT EXISTS` or under an `IF`, this does nothing.
+            Alter::AddColumn { column_def, .. }
+                if self.find(naming, &naming.read(&column_def.name)).is_some() => {}
             Alter::AddColumn {
                 column_def,
                 column_position,
@@ -238,6 +253,10 @@ impl Definition {
     }
 
     pub fn rename(&mut self, naming: Naming, old: &Ident, new: &Ident) -> Option<usize> {
+        // A script that can be run again guards a rename that is already made.
+        if let [None, Some(_)] = [old, new].map(|name| self.find(naming, &naming.read(name))) {
+            return None;
+        }
         let position = self.position(naming, old)?;
         let old = std::mem::replace(&mut self.fields[position].name, naming.read(new));
         for part in self.key.iter_mut().filter(|part| **part == old) {

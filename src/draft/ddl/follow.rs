@@ -36,7 +36,8 @@ impl Catalog<'_> {
                 self.create(file, line, &head, Some(fault.into()));
             }
             Change::UnreadAlter(name) => {
-                if let Some(place) = self.find(&name) {
+                let family = self.find(&name).map(|place| self.family(place));
+                for place in family.unwrap_or_default() {
                     self.tables[place].fault.get_or_insert(format!(
                         "sql-check cannot follow the ALTER TABLE on line {line} of {}",
                         file.display()
@@ -106,7 +107,13 @@ impl Catalog<'_> {
         if table.is_temporary {
             self.tables.remove(place);
         } else if !only_temporary && self.surely_means(name, table) {
-            self.tables[place].is_dropped = true;
+            for member in self.family(place) {
+                self.tables[member].is_dropped = true;
+            }
+            // Migrations make such a table to hold rows for a while.
+            if self.tables[place].fault.as_deref() == Some(MADE_BY_QUERY) {
+                self.tables.remove(place);
+            }
         }
     }
 
@@ -145,21 +152,42 @@ impl Catalog<'_> {
 
     /// A dump also alters its views and sequences as tables, so an unknown name is no fault.
     fn alter(&mut self, alter: &AlterTable) {
-        let altered = self.find(&alter.name);
-        for operation in &alter.operations {
-            if let AlterTableOperation::AttachPartitionOf { partition, .. } = operation {
-                if let Some((_, place)) = altered.zip(self.find(partition)) {
-                    self.tables[place].is_partition = true;
+        use AlterTableOperation as Alter;
+        let Some(place) = self.find(&alter.name) else {
+            return;
+        };
+        let family = self.family(place);
+        // Engines drop first, wherever the statement says it.
+        let (drops, others): (Vec<_>, Vec<_>) = alter.operations.iter().partition(|operation| {
+            matches!(
+                operation,
+                Alter::DropColumn { .. }
+                    | Alter::DropConstraint { .. }
+                    | Alter::DropPrimaryKey { .. }
+            )
+        });
+        for operation in drops.into_iter().chain(others) {
+            let key = self.tables[place].key.clone();
+            self.relate(place, operation);
+            self.change(place, operation);
+            for &heir in &family[1..] {
+                match operation {
+                    _ if !alter.only => self.pass_on(heir, operation),
+                    Alter::DropColumn { .. } => self.keep_orphans(heir),
+                    _ => {}
                 }
-            } else if let Some(place) = altered {
-                self.tables[place].alter(self.naming, operation);
+            }
+            if !alter.only && self.tables[place].key != key {
+                self.share_key(place, &family[1..]);
             }
         }
-        if let Some(place) = altered {
-            let mut fields = std::mem::take(&mut self.tables[place].fields);
-            self.settle_types(&mut fields);
-            self.tables[place].fields = fields;
-            self.take_name(place);
-        }
+        self.take_name(place);
+    }
+
+    pub fn change(&mut self, place: usize, operation: &AlterTableOperation) {
+        self.tables[place].alter(self.naming, operation);
+        let mut fields = std::mem::take(&mut self.tables[place].fields);
+        self.settle_types(&mut fields);
+        self.tables[place].fields = fields;
     }
 }

@@ -4,6 +4,7 @@ mod catalog;
 mod create;
 mod definition;
 mod follow;
+mod heirs;
 mod naming;
 mod rename;
 mod types;

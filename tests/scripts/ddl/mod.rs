@@ -1,5 +1,6 @@
 //! `init --dialect`, from `CREATE TABLE` statements.
 
+mod heirs;
 mod names;
 mod renames;
 mod statements;

@@ -103,6 +103,31 @@ fn a_statement_that_cannot_be_followed_spoils_only_its_own_table() {
 }
 
 #[test]
+fn a_guarded_step_that_is_already_made_changes_nothing() {
+    for (dialect, step) in [
+        ("postgres", "ALTER TABLE t ADD IF NOT EXISTS b int NOT NULL"),
+        (
+            "mssql2022",
+            "IF COL_LENGTH('t', 'a') IS NOT NULL EXEC sp_rename 't.a', 'b', 'COLUMN'",
+        ),
+    ] {
+        let script = format!("CREATE TABLE t (b int); {step};");
+        assert_drafts(&format!("--dialect {dialect}"), script, &["t(b int32?)"]);
+    }
+}
+
+#[test]
+fn a_statement_drops_before_it_adds() {
+    let script = "CREATE TABLE t (a int PRIMARY KEY, b int, c int);
+        ALTER TABLE t ADD PRIMARY KEY (b), DROP CONSTRAINT t_pkey, ADD c date, DROP c;";
+    assert_drafts(
+        "--dialect postgres",
+        script,
+        &["t(a int32, b int32 key, c date?)"],
+    );
+}
+
+#[test]
 fn mysql_renames_tables_and_adds_columns_in_its_own_way() {
     let script =
         "CREATE TABLE a (x int); ALTER TABLE a ADD (y int, z date NOT NULL); RENAME TABLE a TO b;";
@@ -246,6 +271,10 @@ fn any_other_into_makes_no_lasting_table() {
             "mssql2022",
             "GO\nCREATE PROCEDURE p AS SELECT x INTO n FROM t",
         ),
+        ("mssql2022", "SELECT x INTO n FROM t DROP TABLE n"),
+        ("mssql2022", "SELECT x INTO @n FROM t"),
+        ("mysql", "SELECT x INTO OUTFILE S3 's3://n' FROM t"),
+        ("postgres", "SELECT 1\nINSERT INTO t VALUES (1)"),
         ("postgres", "SELECT x INTO TEMP n FROM t"),
         (
             "postgres",
