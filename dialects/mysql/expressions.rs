@@ -95,15 +95,16 @@ impl Expressions for MySql {
         )
     }
 
-    // In every character set, these characters have a byte of their own value. The binary
-    // collation keeps the columns from being converted, and a row that is too long gives NULL.
+    // In every character set, these characters have a byte of their own value, so the columns
+    // need no converting. A row that is too long gives NULL.
     fn surely_unreserved(&self, columns: Vec<Sql>) -> Option<Sql> {
         let [null, separator] = RESERVED.map(|character| bytes(&character.to_string()));
+        let as_bytes = |column| sql!("CAST({column} AS BINARY)", column);
         Some(sql!(
             "
-            INSTR(REPLACE(CONCAT_WS(X'' COLLATE `binary`,
+            INSTR(REPLACE(CONCAT_WS(X'',
                 {columns}), {null}, {separator}), {separator}) = 0",
-            columns = Sql::list(columns),
+            columns = Sql::list(columns.into_iter().map(as_bytes)),
             null,
             separator,
         ))

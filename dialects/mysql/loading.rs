@@ -1,7 +1,7 @@
 //! `LOAD DATA`, and tables that are built under other names, since DDL commits at once.
 
 use sql_check::Result;
-use sql_check::contract::{DataType, EmptyCells};
+use sql_check::contract::{DataType, EmptyCells, Table};
 use sql_check::plugin::{
     Candidate, Comment, Expressions, Flow, Key, Loading, Options, Quoting, Scratch, ScratchType,
     ScratchUsage, Sql, Staging, TableName, Target, sql,
@@ -182,6 +182,21 @@ impl Loading for MySql {
             self.note_warning(&staging.target),
             self.check_header(staging),
         ]))
+    }
+
+    // A float's digest text uses its value six times, and would parse the cell as often. Rows that
+    // are worked out once may go to an InnoDB page, which holds 8,126 bytes and up to 41 of a text.
+    fn to_be_rendered(&self, table: &Table, rows: Sql) -> Sql {
+        let floats = table
+            .columns
+            .iter()
+            .filter(|each| each.data_type.is_float());
+        let floats = floats.count();
+        let others = table.columns.len() - floats;
+        match floats * 2 > others && floats * 9 + others * 50 < 8000 {
+            true => self.worked_out_once(rows),
+            false => rows,
+        }
     }
 
     fn create_scratch(&self, scratch: Scratch) -> Sql {

@@ -256,7 +256,8 @@ impl Types for MySql {
                 -- MariaDB gives an integer a display width, which limits nothing.
                 CAST(CASE WHEN DATA_TYPE LIKE '%int' AND COLUMN_TYPE LIKE '%)' AND COLUMN_TYPE <> 'tinyint(1)'
                     THEN DATA_TYPE ELSE COLUMN_TYPE END AS CHAR) AS column_type,
-                CAST(DATA_TYPE AS CHAR) AS base_type,
+                -- MariaDB's year(2) shows no century, so it is no kind of year.
+                CAST(IF(COLUMN_TYPE = 'year(2)', COLUMN_TYPE, DATA_TYPE) AS CHAR) AS base_type,
                 CASE WHEN IS_NULLABLE = 'YES' THEN 1 ELSE 0 END AS is_nullable
             FROM information_schema.COLUMNS
             WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {name}

@@ -193,6 +193,12 @@ pub trait Loading: Quoting + Types + Flow {
         Sql::default()
     }
 
+    /// The query that parses a table's staged cells, where its values are to be rendered, and not
+    /// stored.
+    fn to_be_rendered(&self, _table: &Table, rows: Sql) -> Sql {
+        rows
+    }
+
     /// Frees a staging table.
     fn drop_staging(&self, staging: &Staging<'_>) -> Sql {
         self.drop_scratch(&staging.name)

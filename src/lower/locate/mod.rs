@@ -105,18 +105,12 @@ fn sides<'a>(writer: &mut Writer<'a>, staging: &Staging<'a>) -> Result<Sides<'a>
     writer.require(&loaded.is_readable, &message);
 
     staging::stage(writer, staging)?;
-    let mut rows = staging::restored(dialect, staging);
-    // A float's digest text may use its value many times, and so parse the cell as often.
-    let columns = &target.table.columns;
-    let floats = columns.iter().filter(|each| each.data_type.is_float());
-    if floats.count() * 3 > columns.len() {
-        rows = dialect.worked_out_once(rows);
-    }
+    let rows = dialect.to_be_rendered(target.table, staging::restored(dialect, staging));
     let from = sql!("(\n    {rows}\n) AS restored", rows);
     let expected = Relation {
         dialect,
         from,
-        columns,
+        columns: &target.table.columns,
         is_wider: false,
     };
     Ok(Sides {

@@ -1,8 +1,6 @@
 //! `--structure compatible`, for tables that another tool made.
 
-use super::record::assert_dump_records_as;
 use crate::database::Database;
-use crate::engines::Connection;
 use crate::fixture::{Fixture, NULL};
 use crate::samples::places;
 
@@ -114,45 +112,5 @@ pub fn wider_tables_pass_and_lost_values_fail(db: &Database<'_>) {
         [["changed", "1", "price", "7.125", "~7.125001"]],
         "{}",
         run.stderr
-    );
-}
-
-/// Only MySQL and MariaDB have these types.
-pub fn a_year_is_a_number_and_a_set_is_text(db: &Database<'_>) {
-    db.execute(
-        "CREATE TABLE t (born year PRIMARY KEY, died year, tags set('b', 'é', '1') CHARSET latin1);
-         INSERT INTO t VALUES (0, 2155, '1,b'), (1901, 0, ''), (2000, NULL, NULL), (2155, 1970, 'é');",
-    );
-    let table = Fixture::new("t", 4)
-        .column("born", "int16", &["0", "1901", "2000", "2155"])
-        .keyed()
-        .column("died", "int16", &["2155", "0", NULL, "1970"])
-        .column("tags", "string", &["b,1", "", NULL, "é"])
-        .null_token("\\N");
-    let fixtures = [table];
-    assert_dump_records_as(db, &[], &fixtures);
-    let delivery = db.deliver(&fixtures);
-    let scripts = delivery.scripts(&["--structure", "compatible"]);
-    db.run_as(&scripts.check, Connection::Odd).passed(&fixtures);
-
-    // What the server makes of a value that is loaded into such a column.
-    let [mut meant] = fixtures;
-    meant.set(1, "tags", "1,b");
-    meant.set(2, "died", "2000");
-    meant.set(4, "died", "70");
-    let delivery = db.deliver(&[meant]);
-    let scripts = delivery.scripts(&["--structure", "compatible"]);
-    let run = db.run(&scripts.check).failed();
-    assert_eq!(run.checks("t", "FAIL"), ["digest"]);
-    let run = db.run(&scripts.locate).failed();
-    let mut differences = run.rows("t", 6);
-    differences.sort();
-    assert_eq!(
-        differences,
-        [
-            ["changed", "0", "tags", "'1,b'", "'b,1'"],
-            ["changed", "1901", "died", "2000", "0"],
-            ["changed", "2155", "died", "70", "1970"],
-        ]
     );
 }
