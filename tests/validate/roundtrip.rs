@@ -126,7 +126,7 @@ fn awkward_text_stays_inside_its_quotes() {
 
 #[test]
 fn a_fault_in_one_item_of_a_long_list_is_found() {
-    let list = |last: &str| format!("SELECT {}{last}, 1 FROM t;", "abs(abs(a)), ".repeat(2000));
+    let list = |last: &str| format!("SELECT {}{last}, 1 FROM t;", "abs(abs(a)), ".repeat(5000));
     check(syntax("postgres"), &list("abs(abs(a))")).unwrap();
     for last in [
         "abs(abs(a b))",
@@ -136,5 +136,30 @@ fn a_fault_in_one_item_of_a_long_list_is_found() {
         "abs((SELECT 1 FROM a FULL OUTER JOIN b ON 1 = 1))",
     ] {
         assert!(check(syntax("postgres"), &list(last)).is_err(), "{last}");
+    }
+}
+
+#[test]
+fn a_statement_has_the_same_verdict_however_long_its_list() {
+    for (dialect, script, item, is_valid) in [
+        (
+            "postgres",
+            "INSERT INTO t (@f(g(1)), b) SELECT 1;",
+            "a, ",
+            false,
+        ),
+        ("postgres", "VALUES @f(g(1)), (2);", "(1), ", false),
+        ("mssql2022", "EXEC p @f(g(1)), 2;", "1, ", false),
+        (
+            "mysql",
+            "CREATE TABLE t (@UNIQUE (a(10)));",
+            "a text, ",
+            true,
+        ),
+    ] {
+        for count in [1, 20_000] {
+            let verdict = check(syntax(dialect), &script.replace('@', &item.repeat(count)));
+            assert_eq!(verdict.is_ok(), is_valid, "{script} {count}");
+        }
     }
 }

@@ -10,22 +10,25 @@ use super::skip::{bracket_step, case_step};
 use super::tokens::{Tokens, keyword};
 use crate::syntax::grammar::Fragment;
 
-/// Fewer tokens than this are read whole.
-pub const MANY_TOKENS: usize = 10_000;
+/// Code of fewer bytes is read whole.
+pub const LONG_CODE: usize = 50_000;
+
+/// Can be nothing but an expression, unlike a lone literal or anything in brackets.
+const STAND_IN: &str = "0 + 0";
 
 /// A longer item is taken for a list itself.
 const LONGEST_ITEM: usize = 1000;
 
 impl Matcher<'_> {
-    /// The tokens, with `NULL` for each item that has been read and found valid. Only an expression
-    /// can stand where `NULL` does, so the rest is valid only if the whole is.
+    /// The tokens, with a stand-in for each item that is a valid expression. If these are valid, so
+    /// is the whole. If not, the whole may still be, as where an item only looks like a call.
     pub fn folded(mut self) -> Tokens {
         let mut marks = Vec::new();
         while self.at < self.length && !self.failure.is_fatal {
             let start = self.at;
             match self.item_end(start) {
                 Some(end) if self.stock(Fragment::Expr) && self.at == end => {
-                    marks.extend([Mark::Insert(start, "NULL"), Mark::Drop(start..end)]);
+                    marks.extend([Mark::Insert(start, STAND_IN), Mark::Drop(start..end)]);
                 }
                 _ => self.at = start + 1,
             }

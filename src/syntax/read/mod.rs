@@ -24,7 +24,7 @@ use super::split::{Kind, Piece};
 use super::{Syntax, Tally, Verdict};
 use crate::Result;
 pub use change::{Change, Object, TableStatement};
-use fold::MANY_TOKENS;
+use fold::LONG_CODE;
 use matcher::Matcher;
 use tokens::Tokens;
 
@@ -62,6 +62,8 @@ struct Context<'a> {
     is_cut: bool,
     /// How many statements the tokens are inside.
     depth: usize,
+    /// Whether the items of lists are read apart from their statement.
+    folds: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -90,6 +92,7 @@ impl<'a> Reader<'a> {
             piece,
             is_cut: piece.unclosed.is_some(),
             depth: 0,
+            folds: false,
         };
         match piece.kind {
             Kind::Finding(verdict, message) => tally.report(verdict, piece.start, message),
@@ -136,6 +139,34 @@ impl<'a> Reader<'a> {
 
 impl Context<'_> {
     fn read_code(
+        self,
+        code: &str,
+        start: Location,
+        rule: RuleId,
+        patch: RuleId,
+        tally: &mut Tally,
+    ) {
+        if self.reader.purpose == Purpose::RoundTrip && code.len() > LONG_CODE {
+            let (folding, mut trial) = (
+                Self {
+                    folds: true,
+                    ..self
+                },
+                Tally::default(),
+            );
+            folding.read_tokens(code, start, rule, patch, &mut trial);
+            if trial.findings.is_empty() {
+                return;
+            }
+        }
+        Self {
+            folds: false,
+            ..self
+        }
+        .read_tokens(code, start, rule, patch, tally);
+    }
+
+    fn read_tokens(
         mut self,
         code: &str,
         start: Location,
@@ -152,7 +183,7 @@ impl Context<'_> {
         match tokens.stack_needed() {
             Ok(stack) => stacker::maybe_grow(stack, stack + (1 << 20), || {
                 let mut tokens = Matcher::new(self, tokens, tally).patched(patch);
-                if self.reader.purpose == Purpose::RoundTrip && tokens.list.len() > MANY_TOKENS {
+                if self.folds {
                     tokens = Matcher::new(self, tokens, tally).folded();
                 }
                 Matcher::new(self, tokens, tally).whole(rule);
