@@ -46,10 +46,10 @@ impl Flow for Spark {
     fn rights(&self, script: Script<'_>) -> &'static str {
         match (script.kind, script.reads_files()) {
             (ScriptKind::Import, true) => {
-                "Create, rename and drop tables and views in the schema. Every executor must see the CSVs."
+                "Create, rename and drop tables in the schema, and for several tables also views. Every executor must see the CSVs."
             }
             (ScriptKind::Import, false) => {
-                "Create, rename and drop tables and views in the schema."
+                "Create, rename and drop tables in the schema, and for several tables also views."
             }
             (_, true) => "Read the tables. Every executor must see the CSVs.",
             (_, false) => "Read the tables.",

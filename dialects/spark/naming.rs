@@ -15,10 +15,11 @@ pub fn declarations() -> Sql {
     sql!(
         "
         -- Tables are built under names of this run's own, so that neither another run nor what a killed
-        -- one left behind can get in the way. Such a leftover, sql_check_..., is safe to drop.
+        -- one left behind can get in the way. Such a table, sql_check_..., is safe to drop.
         DECLARE OR REPLACE VARIABLE sql_check_run STRING;
         SET VAR sql_check_run = concat('sql_check_', left(replace(uuid(), '-', ''), 12), '_');
-        -- The tables that a killed run had named already. They are compared, and never changed.
+        -- The tables that a killed run had named already. A view, sql_check_unfinished_..., marks
+        -- each. They do not stop this run if they equal its own, and are never changed.
         DECLARE OR REPLACE VARIABLE sql_check_kept ARRAY<STRING> DEFAULT array();"
     )
 }
@@ -95,10 +96,14 @@ pub fn publish(candidates: &[Candidate<'_>], proven: &Sql, message: &Sql) -> Sql
                 mark
             );
             rename = Sql::lines([create, rename]);
-            let drop = when(
-                &sql!("sql_check_renamed >= {number}", number),
-                sql!("DROP TABLE {table} PURGE;", table),
+            // With the mark gone, another run has kept the table, and has finished.
+            let is_own = sql!(
+                "sql_check_renamed >= {number} AND EXISTS (SELECT * FROM {mark})",
+                number,
+                mark
             );
+            let drop = when(&is_own, sql!("DROP TABLE {table} PURGE;", table));
+            let drop = handled([unless_missing()], drop);
             undos.push(when(&is_new, Sql::lines([drop, unmark.clone()])));
         }
         renames.push(when(&is_new, rename));
