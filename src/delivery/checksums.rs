@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use memchr::memmem;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ pub(super) const CHECKSUMS: &str = "SHA256SUMS";
 const FIRST: &str = contract::FILE_NAME;
 const LAST: &str = manifest::FILE_NAME;
 
-/// How much of it, or of a script's end, is read, which is as much as a manifest may hold.
+/// How much of it, or of each end of a script, is read, which is as much as a manifest may hold.
 const SIZE_LIMIT: u64 = 16 << 20;
 
 /// A file that is not as `SHA256SUMS` lists it.
@@ -158,17 +159,21 @@ fn state_of(
 }
 
 fn is_cut_script(path: &Path) -> io::Result<bool> {
-    let (mut file, mut start, mut end) = (File::open(path)?, Vec::new(), Vec::new());
-    let first_line = format!("-- {}", script_marks::START);
-    (file.by_ref().take(first_line.len() as u64)).read_to_end(&mut start)?;
-    // A receiver may have added lines of their own.
+    let mut file = File::open(path)?;
     let tail = file.metadata()?.len().saturating_sub(SIZE_LIMIT);
-    file.seek(SeekFrom::Start(tail))?;
-    file.take(SIZE_LIMIT).read_to_end(&mut end)?;
-    if start == first_line.as_bytes() {
-        let last_line = format!("\n-- {}", script_marks::END);
-        return Ok(memchr::memmem::rfind(&end, last_line.as_bytes()).is_none());
-    }
-    // It has no marks, or an editor has saved it as UTF-16.
-    Ok(!matches!(end[..], [.., b'\n'] | [.., b'\n', 0]))
+    // A receiver may have added lines at either end, or saved it as UTF-16.
+    let mut ascii_from = |place: u64| {
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(place))?;
+        file.by_ref().take(SIZE_LIMIT).read_to_end(&mut bytes)?;
+        bytes.retain(|&byte| byte != 0);
+        io::Result::Ok(bytes)
+    };
+    let has = |bytes: &[u8], mark: &str| memmem::find(bytes, mark.as_bytes()).is_some();
+    let is_marked = has(&ascii_from(0)?, script_marks::START);
+    let end = ascii_from(tail)?;
+    Ok(match is_marked {
+        true => !has(&end, script_marks::END),
+        false => !end.ends_with(b"\n"),
+    })
 }

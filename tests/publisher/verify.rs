@@ -130,10 +130,14 @@ fn a_script_that_is_cut_short_fails() {
         ran.exits(1, &["FAIL: `sql/postgres/check_loaded_digest.sql`"]);
     }
     let (all_but_the_end, _) = script.trim_end().rsplit_once('\n').unwrap();
-    folder
-        .write(name, all_but_the_end)
-        .run("verify")
-        .exits(1, &["cut short"]);
+    let cut = format!("\u{feff}SET search_path = inbox;\n{all_but_the_end}");
+    let utf16 = Vec::from_iter(cut.encode_utf16().flat_map(u16::to_le_bytes));
+    for saved in [cut.as_bytes(), &utf16] {
+        folder
+            .write(name, saved)
+            .run("verify")
+            .exits(1, &["cut short"]);
+    }
     for edited in [script.replace('\n', "\r\n"), format!("{script}SELECT 1;")] {
         assert_eq!(
             altered(folder.write(name, edited), 0)[0]["state"],
