@@ -6,7 +6,7 @@ use super::survey::Evidence;
 use crate::Result;
 use crate::contract::{Column, EmptyCells, Table};
 use crate::scan::Scan;
-use crate::table::{LONGEST_RECORD, Watcher};
+use crate::table::{LONGEST_RECORD, Part, Watcher};
 
 /// No number, time or UUID has a longer canonical text.
 const LONGEST_TYPED_CELL: usize = 41;
@@ -18,32 +18,33 @@ pub(super) fn confirm(
     watcher: &dyn Watcher,
 ) -> Result<()> {
     table.check()?;
+    if outline.data.is_empty() {
+        return Ok(());
+    }
     let widest = |found: &Evidence| found.longest.max(LONGEST_TYPED_CELL) + 1;
     // A type may lengthen a row past the limit, and a column that was dropped must be empty.
     let needs_whole_rows = evidence.iter().map(widest).sum::<usize>() > LONGEST_RECORD
         || table.columns.len() < outline.columns.len();
+    let parts = outline.parts()?;
+    let is_csv = parts.iter().all(|part| matches!(part, Part::Csv(_)));
     let is_open = |&position: &usize| {
         needs_whole_rows
             || table.key.contains(&position)
-            || !is_proved(
-                &table.columns[position],
-                &outline.columns[position],
-                outline,
-            )
+            || !is_proved(&table.columns[position], &outline.columns[position], is_csv)
     };
     let open = Vec::from_iter((0..table.columns.len()).filter(is_open));
-    if !open.is_empty() && !outline.data.is_empty() {
+    if !open.is_empty() {
         Scan::new(&narrowed(table, &open), watcher)
             .without_hashing()
-            .digest(outline.parts()?)?;
+            .digest(parts)?;
     }
     Ok(())
 }
 
 /// Whether the survey has read each cell as `export` will. Nullability and the rule for empty cells
 /// follow from its counts.
-fn is_proved(column: &Column, sketch: &Sketch, outline: &Outline) -> bool {
-    let is_guessed_from_csv = sketch.expected == Expected::Anything && outline.delimiter.is_some();
+fn is_proved(column: &Column, sketch: &Sketch, is_csv: bool) -> bool {
+    let is_guessed_from_csv = sketch.expected == Expected::Anything && is_csv;
     column.max_length.is_none() && (column.data_type == sketch.read_as || is_guessed_from_csv)
 }
 

@@ -318,3 +318,14 @@ fn finished_tables_are_written_as_they_are() {
     .unwrap();
     assert_eq!(folder.contract(), contract);
 }
+
+#[test]
+fn a_parquet_part_is_held_to_the_types_that_a_csv_part_suggests() {
+    let folder = Folder::new();
+    let texts = |cells: [&str; 2]| array(StringArray::from(cells.to_vec()));
+    let part = batch([("id", texts(["3", "4"])), ("n", texts(["7", ""]))]);
+    folder
+        .write("a.csv", "id,n\n1,5\n2,6\n")
+        .write_parquet("b.parquet", &part)
+        .refuses("init t=a.csv t=b.parquet", &["b.parquet", "column `n`"]);
+}

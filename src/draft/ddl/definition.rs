@@ -120,7 +120,7 @@ impl Definition {
             self.key = vec![name.clone()];
         }
         Field {
-            is_nullable: !options.contains(&ColumnOption::NotNull) && !self.key.contains(&name),
+            is_nullable: !is_required(declared, options) && !self.key.contains(&name),
             name,
             declared: declared.clone(),
             is_own: true,
@@ -238,7 +238,12 @@ impl Definition {
 
     /// Whether its primary key has this name, be it given or the usual one.
     pub fn has_key_named(&self, naming: Naming, name: &str) -> bool {
-        !self.key.is_empty() && naming.is_same(&self.name_of_key(), name)
+        // The usual name gets a number if it is taken, as by the key of a table that was renamed.
+        let unnumbered = match self.key_name {
+            Some(_) => name,
+            None => name.trim_end_matches(|each: char| each.is_ascii_digit()),
+        };
+        !self.key.is_empty() && naming.is_same(&self.name_of_key(), unnumbered)
     }
 
     fn name_of_key(&self) -> String {
@@ -275,4 +280,25 @@ impl Definition {
         self.fields.insert(position, field);
         Some(())
     }
+}
+
+/// A counter is `NOT NULL` without saying so.
+fn is_required(declared: &DataType, options: &[ColumnOption]) -> bool {
+    let name = declared.to_string().to_ascii_lowercase();
+    let size = name
+        .trim_end_matches(['2', '4', '8'])
+        .strip_suffix("serial");
+    let requires = |option: &ColumnOption| {
+        use ColumnOption::{Generated, Identity, NotNull};
+        matches!(
+            option,
+            NotNull
+                | Identity(_)
+                | Generated {
+                    generation_expr: None,
+                    ..
+                }
+        )
+    };
+    options.iter().any(requires) || matches!(size, Some("" | "small" | "big"))
 }

@@ -158,3 +158,13 @@ fn a_table_goes_with_its_schema_or_to_another() {
         assert_drafts(&options("o"), &script, &["t(w int32?)"]);
     }
 }
+
+#[test]
+fn a_key_whose_usual_name_was_taken_is_found_by_its_number() {
+    assert_drafts(
+        "--dialect postgres",
+        "CREATE TABLE t (a int PRIMARY KEY); ALTER TABLE t RENAME TO old;
+         CREATE TABLE t (a int PRIMARY KEY); ALTER TABLE t DROP CONSTRAINT t_pkey1;",
+        &["old(a int32 key)", "t(a int32)"],
+    );
+}

@@ -34,7 +34,7 @@ fn assert_types(dialect: &str, cases: &str) {
 fn each_dialect_reads_types_in_its_own_way() {
     assert_types(
         "postgres",
-        "int8 = int64; bigserial = int64; float = float64; float(24) = float32; real = float32;
+        "int8 = int64; float = float64; float(24) = float32; real = float32;
          numeric(7) = decimal(7,0); character varying(8) = string(8); public.citext = string;
          timestamp(3) with time zone = timestamptz; time(0) without time zone = time; bytea = binary;
          numeric(39,2) = -; numeric(2,-3) = -; time with time zone = -; varchar(3)[] = -; bit(1) = -;
@@ -51,7 +51,7 @@ fn each_dialect_reads_types_in_its_own_way() {
     assert_types(
         "mysql",
         "tinyint(1) = bool; tinyint(4) = int8; int(10) unsigned = int64; bigint unsigned = decimal(20,0);
-         serial = decimal(20,0); float = float32; float(25) = float64; float(30,2) = float32; real = float64;
+         float = float32; float(25) = float64; float(30,2) = float32; real = float64;
          decimal = decimal(10,0); nvarchar(3) = string(3); text(10) = string; enum('a') = string;
          timestamp = timestamptz; datetime(6) = timestamp; longblob = binary;
          year = int16; year(4) = int16; set('a', 'b') = string;
@@ -93,5 +93,24 @@ fn a_column_keeps_its_type_when_another_takes_the_name() {
         "--dialect postgres",
         script,
         &["t(x int32?, y int32?, z date?)"],
+    );
+}
+
+#[test]
+fn a_counter_is_not_nullable() {
+    assert_drafts(
+        "--dialect postgres",
+        "CREATE TABLE t (a bigserial, b int GENERATED ALWAYS AS IDENTITY, c int GENERATED ALWAYS AS (b) STORED);",
+        &["t(a int64, b int32, c int32?)"],
+    );
+    assert_drafts(
+        "--dialect mysql",
+        "CREATE TABLE t (a serial);",
+        &["t(a decimal(20,0))"],
+    );
+    assert_drafts(
+        "--dialect mssql2022",
+        "CREATE TABLE t (a int IDENTITY(1, 1));",
+        &["t(a int32)"],
     );
 }
