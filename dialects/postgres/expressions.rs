@@ -49,6 +49,11 @@ impl Expressions for Postgres {
         sql!("hash_array_extended(ARRAY[{texts}], 0)", texts)
     }
 
+    // No worker can read a temporary table, and a union that is planned as one gets none at all.
+    fn planned_alone(&self, query: Sql) -> Sql {
+        sql!("({query}\nOFFSET 0)", query)
+    }
+
     // In a Turkish database the lower case of I has no dot.
     fn lower_case(&self, text: &Sql) -> Sql {
         sql!("lower(translate({text}, 'I', 'i'))", text)

@@ -79,6 +79,11 @@ pub trait Expressions: Quoting {
         query
     }
 
+    /// A costly query as one branch of a `UNION ALL`, beside one that reads a temporary table.
+    fn planned_alone(&self, query: Sql) -> Sql {
+        query
+    }
+
     /// Whether two texts are equal byte for byte.
     fn same_text(&self, left: &Sql, right: &Sql) -> Sql {
         sql!(

@@ -105,7 +105,7 @@ pub(super) fn pair(writer: &mut Writer<'_>, sides: &Sides<'_>) -> Sql {
 }
 
 fn hashes(writer: &mut Writer<'_>, sides: &Sides<'_>) -> Sql {
-    let hashed = |(side, sign): (&Relation<'_>, i32)| {
+    let hashed = |side: &Relation<'_>, sign: i32| {
         // With a reserved character, a loaded row can hash as another does, so it is kept apart.
         let reserved = side.first_reserved().filter(|_| sign < 0);
         sql!(
@@ -129,7 +129,8 @@ fn hashes(writer: &mut Writer<'_>, sides: &Sides<'_>) -> Sql {
             table = side.from,
         )
     };
-    let query = Sql::union_all([(&sides.expected, 1), (&sides.loaded, -1)].map(hashed));
+    let loaded = writer.dialect.planned_alone(hashed(&sides.loaded, -1));
+    let query = Sql::union_all([hashed(&sides.expected, 1), loaded]);
     let columns = named([
         ("side", Integer),
         ("key_hash", Integer),
