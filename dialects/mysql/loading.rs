@@ -213,7 +213,8 @@ impl Loading for MySql {
         };
         let definitions = columns.iter().map(|(name, kind)| match kind {
             ScratchType::Integer => sql!("{name} bigint", name),
-            ScratchType::Hash => sql!("{name} varbinary(64)", name),
+            // Rows of one length are read several times as fast.
+            ScratchType::Hash => sql!("{name} binary(64)", name),
             ScratchType::Text => sql!("{name} longtext", name),
         });
         Sql::lines([
