@@ -22,7 +22,7 @@ impl Dialect for MySql {
     }
 
     fn has_run_on(&self) -> &'static [&'static str] {
-        &["MariaDB 10.11", "MySQL 9.6"]
+        &["MariaDB 10.11", "MySQL 8.0", "MySQL 9.6"]
     }
 
     fn syntax(&self) -> &dyn Syntax {
