@@ -12,7 +12,7 @@ use crate::output::WorkFolder;
 use crate::plugin::{self, Plugin};
 use crate::{Error, ErrorKind, Result, lower};
 
-/// Past this, the syntax trees of all the dialects' scripts are too large to hold at once.
+/// Past this, validating all the dialects' scripts at once takes too much memory.
 const MANY_COLUMNS: usize = 200;
 
 const COPY_TO_SERVER: &str =
@@ -61,7 +61,7 @@ impl<'a> Bundle<'a> {
         work: &mut WorkFolder,
     ) -> Result<(Vec<Instructions>, Refusals)> {
         let plan = Plan::new(contract, manifest, &[], self.options)?;
-        let is_wide = (contract.tables.iter()).any(|table| table.columns.len() > MANY_COLUMNS);
+        let is_wide = plan.column_count() > MANY_COLUMNS;
         let generated = self
             .plugins
             .par_iter()

@@ -14,6 +14,9 @@ use crate::{Error, ErrorKind, Result, output, roundtrip};
 /// Text by which a script that holds rows is known, even if its header is gone.
 pub const HOLDS_ROWS: &[&str] = &[lower::ROWS_TITLE];
 
+/// Past this, validating one dialect's scripts at once takes too much memory.
+const VERY_MANY_COLUMNS: usize = 2000;
+
 /// A dialect's scripts for one plan, validated.
 pub struct Scripts<'a> {
     dialect: &'a dyn Dialect,
@@ -50,7 +53,9 @@ impl<'a> Scripts<'a> {
                 sections,
             ))
         };
-        let scripts: Vec<Result<_>> = kinds.par_iter().map(script).collect();
+        let is_wide = plan.column_count() > VERY_MANY_COLUMNS;
+        let kinds = (kinds.par_iter()).with_min_len(if is_wide { kinds.len() } else { 1 });
+        let scripts: Vec<Result<_>> = kinds.map(script).collect();
         Ok(Self {
             dialect,
             scripts: scripts.into_iter().collect::<Result<_>>()?,

@@ -85,6 +85,11 @@ impl<'a> Plan<'a> {
         )
     }
 
+    /// The columns of all the tables, with which the scripts grow.
+    pub(crate) fn column_count(&self) -> usize {
+        (self.targets.iter().map(|target| target.table.columns.len())).sum()
+    }
+
     /// Whether every table has a CSV to load.
     pub fn has_files(&self) -> bool {
         self.targets

@@ -163,3 +163,9 @@ fn a_statement_has_the_same_verdict_however_long_its_list() {
         }
     }
 }
+
+#[test]
+fn a_statement_of_ours_may_pass_the_limit_on_operators() {
+    let script = format!("SELECT {}1;", "(((1))), ".repeat(40_000));
+    check(syntax("duckdb"), &script).unwrap();
+}

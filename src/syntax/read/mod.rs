@@ -180,7 +180,7 @@ impl Context<'_> {
             tokens.end = delimiter;
         }
         self.is_cut |= fault.is_some();
-        match tokens.stack_needed() {
+        match tokens.stack_needed(self.reader.purpose) {
             Ok(stack) => stacker::maybe_grow(stack, stack + (1 << 20), || {
                 let mut tokens = Matcher::new(self, tokens, tally).patched(patch);
                 if self.folds {

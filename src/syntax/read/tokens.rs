@@ -6,7 +6,7 @@ use sqlparser::dialect::Dialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
 
-use super::{MAX_NESTING, too_deep};
+use super::{MAX_NESTING, Purpose, too_deep};
 use crate::syntax::grammar::{Initial, Rules};
 use crate::syntax::split::{after, scan};
 
@@ -93,7 +93,8 @@ impl Tokens {
     }
 
     /// The stack that parsing, printing and dropping their trees may take, if they are within limits.
-    pub fn stack_needed(&self) -> Result<usize, Fault> {
+    /// What we built ourselves may be as long as its table is wide.
+    pub fn stack_needed(&self, purpose: Purpose) -> Result<usize, Fault> {
         let (mut open, mut deepest) = (Vec::new(), 0);
         let (mut operators, mut most_operators, mut unions) = (0, 0, 0);
         let (mut previous, mut negations) = (Keyword::NoKeyword, 0);
@@ -144,7 +145,7 @@ impl Tokens {
             if deepest > MAX_NESTING {
                 return Err((token.span.start, too_deep()));
             }
-            if operators > MAX_OPERATORS || unions > MAX_UNIONS {
+            if purpose != Purpose::RoundTrip && (operators > MAX_OPERATORS || unions > MAX_UNIONS) {
                 let message = format!(
                     "this statement is over the limit of {MAX_OPERATORS} operators and keywords, or of {MAX_UNIONS} unions; split it"
                 );
