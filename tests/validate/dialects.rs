@@ -112,3 +112,9 @@ fn a_lone_carriage_return_ends_a_comment_where_the_engine_says_so() {
     assert_eq!((summary.ok, summary.error, summary.unchecked), (1, 0, 1));
     assert_eq!(validate("mysql", "SELECT 1; -- a\r\r\n# b\r").findings, []);
 }
+
+#[test]
+fn a_variable_after_a_string_is_not_joined_to_it() {
+    let summary = validate("spark", "SELECT a FROM t WHERE a = 'x' ${more} b = 1;").summary;
+    assert_eq!((summary.error, summary.unchecked), (0, 1));
+}

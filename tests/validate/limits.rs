@@ -111,6 +111,12 @@ fn a_long_chain_of_else_if_is_not_nesting() {
 }
 
 #[test]
+fn a_long_list_of_like_options_is_read_once() {
+    let script = format!("CREATE TABLE n (LIKE t{})", " INCLUDING ALL".repeat(20_000));
+    assert_eq!(validate("postgres", script).findings, []);
+}
+
+#[test]
 fn a_statement_too_large_for_memory_is_refused_by_name() {
     for (script, limit) in [
         (

@@ -83,9 +83,10 @@ impl Matcher<'_> {
 
     fn token_fault(&mut self, index: usize) -> Option<Fault> {
         let rules = self.context.reader.rules;
+        let before = self.token(index.wrapping_sub(1));
         if is_literal(self.token(index)) {
             self.foreign_literal(index).map(|form| (index, lacks(form)))
-        } else if *self.token(index.wrapping_sub(1)) == Token::Period {
+        } else if *before == Token::Period || keyword(before) == Keyword::REFERENCES {
             None
         } else if has_own_node(self.token(index)) && *self.token(index + 1) == Token::LParen {
             self.objection(rules.call, index)
