@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
 
 impl Context<'_> {
     fn read_code(
-        self,
+        mut self,
         code: &str,
         start: Location,
         rule: RuleId,
@@ -147,23 +147,15 @@ impl Context<'_> {
         tally: &mut Tally,
     ) {
         if self.reader.purpose == Purpose::RoundTrip && code.len() > LONG_CODE {
-            let (folding, mut trial) = (
-                Self {
-                    folds: true,
-                    ..self
-                },
-                Tally::default(),
-            );
-            folding.read_tokens(code, start, rule, patch, &mut trial);
+            let mut trial = Tally::default();
+            self.folds = true;
+            self.read_tokens(code, start, rule, patch, &mut trial);
             if trial.findings.is_empty() {
                 return;
             }
         }
-        Self {
-            folds: false,
-            ..self
-        }
-        .read_tokens(code, start, rule, patch, tally);
+        self.folds = false;
+        self.read_tokens(code, start, rule, patch, tally);
     }
 
     fn read_tokens(
