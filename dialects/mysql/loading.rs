@@ -1,7 +1,7 @@
 //! `LOAD DATA`, and tables that are built under other names, since DDL commits at once.
 
 use sql_check::Result;
-use sql_check::contract::{DataType, EmptyCells, Table};
+use sql_check::contract::{Column, DataType, EmptyCells, Table};
 use sql_check::plugin::{
     Candidate, Comment, Expressions, Flow, Key, Loading, Options, Quoting, Scratch, ScratchType,
     ScratchUsage, Sql, Staging, TableName, Target, sql,
@@ -10,7 +10,7 @@ use sql_check::plugin::{
 use super::MySql;
 use super::flow::{either, note_unless, raise};
 use super::quoting::string;
-use super::storage::Storage;
+use super::storage::{self, Storage};
 
 /// The collation that tells all texts apart, trailing spaces included, has a name for each server.
 const EXACT_TEXT: &str = "DEFAULT CHARSET = utf8mb4 /*!80017 COLLATE = utf8mb4_0900_bin */ /*M! COLLATE = utf8mb4_nopad_bin */";
@@ -184,16 +184,12 @@ impl Loading for MySql {
         ]))
     }
 
-    // A float's digest text uses its value six times, and would parse the cell as often. Rows that
-    // are worked out once may go to an InnoDB page, which holds 8,126 bytes and up to 41 of a text.
+    // A float's digest text uses its value six times, and would parse the cell as often.
     fn to_be_rendered(&self, table: &Table, rows: Sql) -> Sql {
-        let floats = table
-            .columns
-            .iter()
-            .filter(|each| each.data_type.is_float());
-        let floats = floats.count();
+        let is_float = |column: &&Column| column.data_type.is_float();
+        let floats = table.columns.iter().filter(is_float).count();
         let others = table.columns.len() - floats;
-        match floats * 2 > others && floats * 9 + others * 50 < 8000 {
+        match floats * 2 > others && storage::subquery_fits_page(floats, others) {
             true => self.worked_out_once(rows),
             false => rows,
         }

@@ -114,6 +114,12 @@ impl<'a> Storage<'a> {
     }
 }
 
+/// Whether a subquery's rows can go to disk, where they must fit an InnoDB page. The server picks
+/// their types, so each value that is no float counts as [`OFF_PAGE`] with room to spare.
+pub fn subquery_fits_page(floats: usize, others: usize) -> bool {
+    floats * 9 + others * 50 < 8000
+}
+
 /// Refuses a table whose definition MariaDB cannot store.
 pub fn admit(table: &Table) -> Result<()> {
     let columns = table.columns.iter().map(|column| column.name.len() + 18);

@@ -76,6 +76,9 @@ impl Relation<'_> {
         let characters = self.dialect.abilities().reserved_characters();
         let is_text = |&position: &usize| self.columns[position].data_type == DataType::String;
         let texts: Vec<usize> = self.positions().filter(is_text).collect();
+        if texts.is_empty() {
+            return None;
+        }
         let columns = texts.iter().map(|&position| self.column(position));
         let shortcut = self.dialect.surely_unreserved(columns.collect());
         let searches = texts.iter().map(|&position| {
@@ -89,7 +92,7 @@ impl Relation<'_> {
             )
         });
         let shortcut = shortcut.map(|is_clear| (is_clear, sql!("NULL")));
-        (!texts.is_empty()).then(|| Sql::case(shortcut.into_iter().chain(searches), None))
+        Some(Sql::case(shortcut.into_iter().chain(searches), None))
     }
 }
 

@@ -62,8 +62,6 @@ struct Context<'a> {
     is_cut: bool,
     /// How many statements the tokens are inside.
     depth: usize,
-    /// Whether the items of lists are read apart from their statement.
-    folds: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -92,7 +90,6 @@ impl<'a> Reader<'a> {
             piece,
             is_cut: piece.unclosed.is_some(),
             depth: 0,
-            folds: false,
         };
         match piece.kind {
             Kind::Finding(verdict, message) => tally.report(verdict, piece.start, message),
@@ -139,52 +136,43 @@ impl<'a> Reader<'a> {
 
 impl Context<'_> {
     fn read_code(
-        mut self,
+        self,
         code: &str,
         start: Location,
         rule: RuleId,
         patch: RuleId,
         tally: &mut Tally,
     ) {
+        let read = |folds: bool, tally: &mut Tally| {
+            let (mut tokens, fault) = Tokens::of_sql(self.reader.stock(), code, start);
+            tokens.demote_keywords(self.reader.rules);
+            if let Some(delimiter) = self.piece.delimiter.filter(|_| self.depth == 0) {
+                tokens.end = delimiter;
+            }
+            let mut context = self;
+            context.is_cut |= fault.is_some();
+            match tokens.stack_needed(self.reader.purpose) {
+                Ok(stack) => stacker::maybe_grow(stack, stack + (1 << 20), || {
+                    let mut tokens = Matcher::new(context, tokens, tally).patched(patch);
+                    if folds {
+                        tokens = Matcher::new(context, tokens, tally).folded();
+                    }
+                    Matcher::new(context, tokens, tally).whole(rule);
+                }),
+                Err((at, message)) => tally.report(Verdict::Error, at, message),
+            }
+            if let Some((at, message)) = fault {
+                tally.report(Verdict::Error, at, message);
+            }
+        };
         if self.reader.purpose == Purpose::RoundTrip && code.len() > LONG_CODE {
             let mut trial = Tally::default();
-            self.folds = true;
-            self.read_tokens(code, start, rule, patch, &mut trial);
+            read(true, &mut trial);
             if trial.findings.is_empty() {
                 return;
             }
         }
-        self.folds = false;
-        self.read_tokens(code, start, rule, patch, tally);
-    }
-
-    fn read_tokens(
-        mut self,
-        code: &str,
-        start: Location,
-        rule: RuleId,
-        patch: RuleId,
-        tally: &mut Tally,
-    ) {
-        let (mut tokens, fault) = Tokens::of_sql(self.reader.stock(), code, start);
-        tokens.demote_keywords(self.reader.rules);
-        if let Some(delimiter) = self.piece.delimiter.filter(|_| self.depth == 0) {
-            tokens.end = delimiter;
-        }
-        self.is_cut |= fault.is_some();
-        match tokens.stack_needed(self.reader.purpose) {
-            Ok(stack) => stacker::maybe_grow(stack, stack + (1 << 20), || {
-                let mut tokens = Matcher::new(self, tokens, tally).patched(patch);
-                if self.folds {
-                    tokens = Matcher::new(self, tokens, tally).folded();
-                }
-                Matcher::new(self, tokens, tally).whole(rule);
-            }),
-            Err((at, message)) => tally.report(Verdict::Error, at, message),
-        }
-        if let Some((at, message)) = fault {
-            tally.report(Verdict::Error, at, message);
-        }
+        read(false, tally);
     }
 }
 
